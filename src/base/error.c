@@ -24,7 +24,9 @@ void lr_prefix_error(lr_error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    strncat(error->message, cause.message, sizeof error->message - strlen(error->message) - 1);
+    size_t used = strlen(error->message);
+    int room = (int)(sizeof error->message - used - 1);
+    snprintf(error->message + used, sizeof error->message - used, "%.*s", room, cause.message);
 }
 
 void lr_warn(const lr_warnings *warnings, const char *format, ...)
