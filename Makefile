@@ -1,27 +1,38 @@
-BUILD ?= build
-CFLAGS ?= -O2 -g
-REQUIRED = -std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off \
-  -pthread -Wall -Wextra -Wshadow -Iinclude -Isrc -MMD -MP
-ISAS = baseline avx2 avx512
-ISA_FLAGS_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
-ISA_FLAGS_avx512 = $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+# `make` builds luaray.so and build/libluaray.a. docs/install.md lists the targets and variables.
 
-CORE = $(filter-out src/bind/% src/kernel/%,$(wildcard src/*/*.c))
-KERNEL = $(wildcard src/kernel/*.c)
-OBJECTS = $(CORE:%.c=$(BUILD)/%.o) $(foreach isa,$(ISAS),$(KERNEL:%.c=$(BUILD)/%.$(isa).o))
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-$(BUILD)/libluaray.a: $(OBJECTS)
-	$(AR) rcs $@ $^
+ifneq ($(word 2,$(MAKECMDGOALS)),)
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(REQUIRED) $(CFLAGS) -c $< -o $@
+# Several goals run in turn, each in a make of its own, so that each sees what the one before
+# installed or removed.
+.PHONY: goals-in-turn $(MAKECMDGOALS)
+$(sort $(MAKECMDGOALS)): goals-in-turn ; @:
+goals-in-turn:
+	@for goal in $(MAKECMDGOALS); do $(MAKE) $$goal || exit; done
 
-define kernel_rule
-$$(BUILD)/%.$(1).o: %.c
-	@mkdir -p $$(@D)
-	$$(CC) $$(REQUIRED) $$(CFLAGS) $$(ISA_FLAGS_$(1)) -DLR_ISA=$(1) -c $$< -o $$@
-endef
-$(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
+else
 
--include $(OBJECTS:.o=.d)
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+include mk/config.mk mk/build.mk mk/install.mk mk/test.mk mk/lint.mk mk/bench.mk
+
+.PHONY: all cover setup clean
+
+all: $(MODULE) $(LIBRARY)
+
+cover: $(MODULE)
+	$(LUA_ENV) $(LUA) examples/cover.lua
+
+setup:
+	@mk/setup.sh build test
+
+clean:
+	rm -rf $(BUILD) $(MODULE)
+
+endif

@@ -1,0 +1,76 @@
+# The module and the static library.
+
+MODULE := $(if $(filter build,$(BUILD)),,$(BUILD)/)luaray.so
+LIBRARY := $(BUILD)/libluaray.a
+LUA_ENV := LUA_CPATH='$(abspath $(dir $(MODULE)))/?.so;;'
+
+ISAS := baseline $(if $(filter x86_64-%,$(MACHINE)),avx2 avx512)
+ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+
+# These follow CFLAGS on the command line, so that no override loses them. Without contraction,
+# a picture does not depend on which products a compiler chooses to fuse.
+REQUIRED_CFLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -fPIC -pthread -fvisibility=hidden \
+  -fno-math-errno -ffp-contract=off -ffunction-sections -fdata-sections -Wall -Wextra -Wshadow \
+  $(if $(WERROR),-Werror)
+SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+  -fno-omit-frame-pointer)
+COMPILE := $(CC) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) $(REQUIRED_CFLAGS)
+LINK := $(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS)
+
+HOST_CFLAGS := $(FEATURE_CFLAGS) $(LUA_CFLAGS) -I$(BUILD)/generated
+# Unoptimised, every vector operation would be a function call.
+KERNEL_CFLAGS := $(if $(filter -O2 -O3,$(lastword $(filter -O%,$(CFLAGS)))),,-O2)
+
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+KERNEL_SOURCES := $(filter src/kernel/%,$(SOURCES))
+HOST_SOURCES := $(filter-out $(KERNEL_SOURCES),$(SOURCES))
+LUA_SOURCES := $(sort $(wildcard lua/luaray/*.lua))
+EMBEDDED_LUA := $(BUILD)/generated/lua_sources.inc
+OBJECTS := $(HOST_SOURCES:%.c=$(BUILD)/%.o) \
+  $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o))
+
+# $(SETTINGS)/NAME holds the text of SETTING_NAME and is touched only when that changes, so a
+# target can depend on flags and on lists of files.
+SETTINGS := $(BUILD)/settings
+SETTING_host = $(COMPILE) $(HOST_CFLAGS)
+SETTING_kernel = $(COMPILE) $(KERNEL_CFLAGS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
+SETTING_link = $(LINK) $(LIBS) $(LUA_LIBS)
+SETTING_objects = $(OBJECTS)
+SETTING_lua = $(LUA_SOURCES)
+
+quoted = '$(subst ','\'',$(1))'
+$(SETTINGS)/%: required-packages
+	@mkdir -p $(@D)
+	@printf '%s\n' $(call quoted,$(SETTING_$*)) | cmp -s - $@ || \
+	  printf '%s\n' $(call quoted,$(SETTING_$*)) > $@
+
+# nodelete: lua_close unloads the module, and optional libraries keep threads of their own.
+$(MODULE): $(OBJECTS) mk/exports.map $(SETTINGS)/link $(SETTINGS)/objects
+	$(call say,LINK,$@)
+	$(Q)$(LINK) -shared -Wl,--version-script=mk/exports.map,-z,nodelete,--gc-sections \
+	  $(OBJECTS) $(LIBS) -o $@
+	@$(foreach name,$(NOT_FOUND),echo '  built without the optional $($(name)_PACKAGE)';)
+
+$(LIBRARY): $(OBJECTS) $(SETTINGS)/objects
+	$(call say,AR,$@)
+	$(Q)rm -f $@ && $(AR) qcs $@ $(OBJECTS)
+
+$(EMBEDDED_LUA): $(LUA_SOURCES) mk/embed-lua.sh $(SETTINGS)/lua
+	@mkdir -p $(@D)
+	$(Q)mk/embed-lua.sh $(LUA_SOURCES) > $@
+
+$(BUILD)/%.o: %.c $(SETTINGS)/host | $(EMBEDDED_LUA)
+	$(call say,CC,$<)
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE) $(HOST_CFLAGS) -MMD -MP -c $< -o $@
+
+define kernel_rule
+$$(BUILD)/%.$(1).o: %.c $$(SETTINGS)/kernel
+	$$(call say,CC,'$$< ($(1))')
+	@mkdir -p $$(@D)
+	$$(Q)$$(COMPILE) $$(KERNEL_CFLAGS) $$(ISA_FLAGS_$(1)) -DLR_ISA=$(1) -MMD -MP -c $$< -o $$@
+endef
+$(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
+
+-include $(OBJECTS:.o=.d)

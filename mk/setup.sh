@@ -1,0 +1,106 @@
+#!/bin/sh
+# Installs what is missing on Debian or Ubuntu, for each group named:
+#   build   compiler, Lua, stb, the optional libraries and ffmpeg
+#   test    what `make test` runs and compares against
+#   lint    what `make lint` runs
+#   ports   clang, the sanitizers' runtimes, and the aarch64 compiler and emulator
+#   bench   the renderers that `make bench` compares against
+# What does not come through apt goes under $LUARAY_DEPS.
+set -eu
+
+deps=$LUARAY_DEPS
+lists_are_fresh=
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Runs a command that writes under $deps.
+as_owner() {
+    if mkdir -p "$deps" 2>/dev/null && [ -w "$deps" ]; then "$@"; else as_root "$@"; fi
+}
+
+refresh_lists() {
+    [ -n "$lists_are_fresh" ] || as_root apt-get update -qq
+    lists_are_fresh=yes
+}
+
+from_apt() {
+    missing=
+    for package in "$@"; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "installing$missing"
+    refresh_lists
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
+}
+
+# from_conda FOLDER FILE PACKAGE...: installs into $deps/FOLDER, unless FILE is there already.
+from_conda() {
+    prefix=$deps/$1 proof=$2
+    shift 2
+    [ ! -e "$prefix/$proof" ] || return 0
+    if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
+        echo "skipped $*: conda-forge needs micromamba, mamba or conda on PATH"
+        return 0
+    fi
+    echo "installing $* into $prefix"
+    as_owner "$conda" create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@" ||
+        echo "skipped $*: $conda could not install it"
+}
+
+# unpack_lua_tool PACKAGE PROGRAM. Debian's luacheck and LuaRocks depend on Lua 5.1, which would
+# take over the name `lua`. Both run on 5.4, so they are unpacked privately, not installed.
+unpack_lua_tool() {
+    [ ! -x "$deps/bin/$2" ] || return 0
+    echo "unpacking $1 into $deps"
+    refresh_lists
+    scratch=$(mktemp -d)
+    chmod a+rx "$scratch"
+    (cd "$scratch" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$1")
+    as_owner mkdir -p "$deps/bin" "$deps/$1"
+    as_owner dpkg-deb --extract "$scratch"/*.deb "$deps/$1"
+    cat >"$scratch/$2" <<WRAPPER
+#!/bin/sh
+root='$deps/$1'
+export LUAROCKS_SYSCONFDIR="\$root/etc/luarocks"
+export LUA_PATH="\$root/usr/share/lua/5.1/?.lua;\$root/usr/share/lua/5.1/?/init.lua;;"
+exec lua5.4 "\$root/usr/bin/$2" "\$@"
+WRAPPER
+    as_owner install -m 755 "$scratch/$2" "$deps/bin"
+    rm -r "$scratch"
+}
+
+if ! command -v apt-get >/dev/null; then
+    echo "make setup needs Debian or Ubuntu; docs/install.md lists what to install elsewhere" >&2
+    exit 1
+fi
+
+# First and alone, so that packages that accept any Lua find this one and pull in no other.
+from_apt lua5.4
+
+for group in "$@"; do
+    case $group in
+    build)
+        from_apt gcc libc6-dev liblua5.4-dev libstb-dev zlib1g-dev libtinyexr-dev libassimp-dev ffmpeg
+        from_conda oidn include/OpenImageDenoise 'openimagedenoise>=2,<3'
+        ;;
+    test)
+        from_apt libcmocka-dev lua-busted lua-filesystem lua-dkjson lua-system parallel \
+            openimageio-tools imagemagick python3-numpy assimp-testmodels glmark2-data locales \
+            git pkg-config zip unzip
+        unpack_lua_tool luarocks luarocks
+        ;;
+    lint)
+        from_apt clang-format clang-tidy lua-argparse lua-filesystem
+        unpack_lua_tool lua-check luacheck
+        from_conda lint bin/stylua stylua=2 lua-language-server=3
+        ;;
+    *)
+        echo "setup.sh: unknown group '$group'" >&2
+        exit 2
+        ;;
+    esac
+done
