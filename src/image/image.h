@@ -4,6 +4,11 @@
 
 #include "base/memory.h"
 
+/* Samples `first` up to, but not including, `end`. */
+typedef struct {
+    uint32_t first, end;
+} lr_sample_range;
+
 struct lr_image {
     lr_handle handle;
     lr_image_info info;
@@ -13,6 +18,10 @@ struct lr_image {
      * that is equal for all slices of one render. */
     uint32_t *sample_counts;
     lr_key render_key;
+    /* Merged images only: the samples they hold, in order and without overlap. */
+    lr_sample_range *ranges;
+    size_t range_count;
+    bool edited;       /* by lr_image_set, so no longer the mean of its samples */
     lr_bitmap *frozen; /* see lr_image_freeze; dropped by each edit */
 };
 
@@ -27,10 +36,40 @@ struct lr_bitmap {
     lr_key key; /* of size, format and texels */
 };
 
+static inline int lr_pass_channels(lr_pass content)
+{
+    if (content == LR_PASS_COLOR)
+        return 4;
+    return content == LR_PASS_NORMAL || content == LR_PASS_ALBEDO ? 3 : 1;
+}
+
+static inline size_t lr_image_pixel_count(const lr_image *image)
+{
+    return (size_t)image->info.width * (size_t)image->info.height;
+}
+
+static inline size_t lr_image_value_count(const lr_image *image)
+{
+    return lr_image_pixel_count(image) * (size_t)image->info.channels;
+}
+
 /* Refuses a size past the limits, by name. */
 bool lr_image_check_size(long long width, long long height, lr_error *error);
 /* All zeros, with as many channels as `content` has. */
 lr_image *lr_image_allocate(int width, int height, lr_pass content, lr_error *error);
+/* Gives the picture a pass of its size, all zeros, and returns it borrowed. */
+lr_image *lr_image_add_pass(lr_image *picture, lr_pass pass, lr_error *error);
+/* Whether the image or one of its passes is. */
+bool lr_image_is_edited(const lr_image *image);
+/* The largest of the sample counts, or 0 without them. */
+uint32_t lr_image_most_samples(const lr_image *image);
+
+/* Takes over `texels`, which came from malloc, even if it fails. Mends floats that break the
+ * rule above. */
+lr_bitmap *lr_bitmap_adopt(int width, int height, lr_texel_format format, void *texels,
+                           lr_error *error);
+/* A picture of the bitmap, with 8- and 16-bit texels taken as sRGB. */
+lr_image *lr_bitmap_to_image(const lr_bitmap *bitmap, lr_error *error);
 /* A new reference to a bitmap of the image as it is now; made once for each state of the image. */
 lr_bitmap *lr_image_freeze(lr_image *image, lr_error *error);
 
