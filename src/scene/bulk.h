@@ -3,6 +3,7 @@
 #define LR_SCENE_BULK_H
 
 #include "base/memory.h"
+#include "base/vec3.h"
 
 /* The kernel loads every row as four values, so each array here has this many spare at its end. */
 enum { LR_ROW_SLACK = 4 };
@@ -34,5 +35,26 @@ struct lr_mesh {
 /* Like lr_mesh_create, but takes over def's arrays (from malloc, with LR_ROW_SLACK) and its
  * references to materials instead of copying them, even if it fails. */
 lr_mesh *lr_mesh_adopt(const lr_mesh_def *def, lr_error *error);
+
+/* The position of a corner; triangle t has corners 3t to 3t + 2. */
+static inline lr_vec3 lr_mesh_corner(const lr_mesh_def *def, size_t corner)
+{
+    return vec3_from_floats(def->vertices + 3 * (size_t)def->indices[corner]);
+}
+
+/* Of the triangles under `transform`, which may be NULL. */
+lr_bounds lr_mesh_def_bounds(const lr_mesh_def *def, const lr_transform *transform);
+/* Frees what lr_mesh_adopt would have taken over. */
+void lr_mesh_def_free(const lr_mesh_def *def);
+/* Sets shading_normals for a mesh that asks for the missing ones to be computed. */
+bool lr_mesh_smooth(lr_mesh *mesh, lr_error *error);
+
+/* Room for `count` 4-byte values, and zeroed slack after them. */
+void *lr_bulk_array(size_t count, lr_error *error);
+/* Such an array with a copy of `values`, which may be NULL. On failure, clears `ok`. */
+void *lr_bulk_copy(const void *values, size_t count, bool *ok, lr_error *error);
+/* Folds an optional array of 4-byte values into the key. */
+void lr_bulk_add_key(lr_bulk *bulk, const void *values, size_t count);
+void lr_bulk_release_trees(lr_bulk *bulk);
 
 #endif

@@ -1,0 +1,189 @@
+#include "base/memory.h"
+#include "scene/check.h"
+
+/* Scenes have a material for each of a million spheres, and nearly all are a colour and one number.
+ * Those are stored as just that; only the others pay for a whole definition. */
+struct lr_material {
+    lr_handle handle;
+    lr_material_kind kind;
+    lr_vec3 color;
+    double number;         /* a metal's fuzz, or else the ior */
+    lr_material_def *full; /* if not NULL, it stands in for the three above */
+};
+
+typedef enum { UNIT_COLOR, ANY_COLOR, UNIT_NUMBER, ANY_NUMBER, POSITIVE_NUMBER } param_range;
+
+typedef struct {
+    const char *name;
+    size_t offset;
+    unsigned kinds; /* 1 << kind, for each kind that has it */
+    param_range range;
+} param_rule;
+
+enum {
+    LAMBERTIAN = 1 << LR_LAMBERTIAN,
+    METAL = 1 << LR_METAL,
+    DIELECTRIC = 1 << LR_DIELECTRIC,
+    PHONG = 1 << LR_PHONG,
+    PBR = 1 << LR_PBR,
+    EMISSIVE = 1 << LR_EMISSIVE,
+    VOLUME = 1 << LR_VOLUME,
+    SURFACES = VOLUME - 1
+};
+
+/* Phong's parts have no ceiling because the renderer scales them down, nor has fuzz, which the
+ * book clamps. */
+static const param_rule param_rules[] = {
+    {"albedo", offsetof(lr_material_def, color), LAMBERTIAN | METAL | VOLUME, UNIT_COLOR},
+    {"color", offsetof(lr_material_def, color), DIELECTRIC | PBR, UNIT_COLOR},
+    {"diffuse", offsetof(lr_material_def, color), PHONG, ANY_COLOR},
+    {"radiance", offsetof(lr_material_def, color), EMISSIVE, ANY_COLOR},
+    {"specular", offsetof(lr_material_def, specular), PHONG, ANY_COLOR},
+    {"emission", offsetof(lr_material_def, emission), PHONG | PBR, ANY_COLOR},
+    {"absorption", offsetof(lr_material_def, absorption), DIELECTRIC | PBR, ANY_COLOR},
+    {"fuzz", offsetof(lr_material_def, fuzz), METAL, ANY_NUMBER},
+    {"ior", offsetof(lr_material_def, ior), DIELECTRIC | PBR, POSITIVE_NUMBER},
+    {"shininess", offsetof(lr_material_def, shininess), PHONG, ANY_NUMBER},
+    {"reflect", offsetof(lr_material_def, reflect), PHONG, ANY_NUMBER},
+    {"metallic", offsetof(lr_material_def, metallic), PBR, UNIT_NUMBER},
+    {"roughness", offsetof(lr_material_def, roughness), PBR, UNIT_NUMBER},
+    {"transmission", offsetof(lr_material_def, transmission), PBR, UNIT_NUMBER},
+    {"opacity", offsetof(lr_material_def, opacity), SURFACES, UNIT_NUMBER},
+};
+
+enum { RULE_COUNT = sizeof param_rules / sizeof *param_rules };
+
+/* NULL if this kind of material lacks the parameter. */
+static const lr_param *param_of(const lr_material_def *def, const param_rule *rule)
+{
+    return rule->kinds >> def->kind & 1 ? (const void *)((const char *)def + rule->offset) : NULL;
+}
+
+static double default_grey(lr_material_kind kind)
+{
+    if (kind == LR_DIELECTRIC || kind == LR_EMISSIVE)
+        return 1;
+    return kind == LR_PBR || kind == LR_VOLUME ? 0.8 : 0.5;
+}
+
+lr_material_def lr_material_defaults(lr_material_kind kind)
+{
+    return (lr_material_def){
+        .kind = kind,
+        .color.value = vec3_splat(default_grey(kind)),
+        .specular.value = vec3_splat(kind == LR_PHONG ? 0.25 : 0),
+        .ior.value = vec3_splat(1.5),
+        .shininess.value = vec3_splat(32),
+        .roughness.value = vec3_splat(0.5),
+        .opacity.value = vec3_splat(1),
+        .density = 1,
+    };
+}
+
+static bool check_param(const param_rule *rule, const lr_param *param, lr_error *error)
+{
+    if (!lr_check_choice("channel", (int)param->channel, LR_CHANNEL_ALPHA, error))
+        return false;
+    if (rule->range == POSITIVE_NUMBER)
+        return lr_check_positive(rule->name, param->value.x, error);
+    double high = rule->range == UNIT_COLOR || rule->range == UNIT_NUMBER ? 1 : INFINITY;
+    return rule->range <= ANY_COLOR ? lr_check_color(rule->name, param->value, high, error)
+                                    : lr_check_range(rule->name, param->value.x, 0, high, error);
+}
+
+/* Checks what the kind uses and copies it to `kept`, which starts as the defaults. `plain` tells
+ * whether the colour and the one number are all that changed. */
+static bool take_params(const lr_material_def *def, lr_material_def *kept, bool *plain,
+                        lr_error *error)
+{
+    const lr_param *number = def->kind == LR_METAL ? &def->fuzz : &def->ior;
+    *plain = !def->one_sided && !def->normal_map && def->kind != LR_VOLUME;
+    for (const param_rule *rule = param_rules; rule < param_rules + RULE_COUNT; rule++) {
+        const lr_param *given = param_of(def, rule);
+        if (!given)
+            continue;
+        if (!check_param(rule, given, error))
+            return false;
+        lr_param *slot = (void *)((char *)kept + rule->offset);
+        lr_vec3 value = rule->range <= ANY_COLOR ? given->value : vec3_splat(given->value.x);
+        bool has_room = given == &def->color || given == number;
+        *plain &= !given->texture && (has_room || vec3_equal(value, slot->value));
+        *slot = (lr_param){value, given->texture, given->texture ? given->channel : LR_CHANNEL_RGB};
+    }
+    if (def->kind != LR_VOLUME) {
+        kept->one_sided = def->one_sided;
+        kept->normal_map = def->normal_map;
+        return true;
+    }
+    kept->density = def->density;
+    kept->anisotropy = def->anisotropy;
+    return lr_check_range("density", def->density, 0, INFINITY, error) &&
+           lr_check_inside("anisotropy", def->anisotropy, -1, 1, error);
+}
+
+static void retain_texture(void *texture)
+{
+    lr_retain(texture);
+}
+
+static void each_texture(const lr_material_def *def, void (*visit)(void *texture))
+{
+    for (const param_rule *rule = param_rules; rule < param_rules + RULE_COUNT; rule++) {
+        const lr_param *param = param_of(def, rule);
+        if (param)
+            visit(param->texture);
+    }
+    visit(def->normal_map);
+}
+
+static void clear_material(void *self)
+{
+    lr_material *material = self;
+    if (material->full)
+        each_texture(material->full, lr_release);
+    free(material->full);
+}
+
+bool lr_material_update(lr_material *material, const lr_material_def *def, lr_error *error)
+{
+    lr_material_def kept = lr_material_defaults(def->kind), *full = NULL;
+    bool plain;
+    if (!lr_check_choice("material kind", (int)def->kind, LR_VOLUME, error) ||
+        !take_params(def, &kept, &plain, error))
+        return false;
+    if (!plain) {
+        full = lr_duplicate(&kept, 1, sizeof kept, error);
+        if (!full)
+            return false;
+        each_texture(full, retain_texture);
+    }
+    clear_material(material);
+    material->kind = kept.kind;
+    material->color = kept.color.value;
+    material->number = kept.kind == LR_METAL ? kept.fuzz.value.x : kept.ior.value.x;
+    material->full = full;
+    return true;
+}
+
+lr_material *lr_material_create(const lr_material_def *def, lr_error *error)
+{
+    lr_material *material = lr_handle_create(sizeof *material, clear_material, error);
+    if (material && !lr_material_update(material, def, error)) {
+        lr_release(material);
+        return NULL;
+    }
+    return material;
+}
+
+lr_material_def lr_material_definition(const lr_material *material)
+{
+    if (material->full)
+        return *material->full;
+    lr_material_def def = lr_material_defaults(material->kind);
+    def.color.value = material->color;
+    if (material->kind == LR_METAL)
+        def.fuzz.value = vec3_splat(material->number);
+    else
+        def.ior.value = vec3_splat(material->number);
+    return def;
+}
