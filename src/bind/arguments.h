@@ -1,0 +1,39 @@
+/* Reading plain Lua values strictly: no strings for numbers, no NaN or infinity.
+ *
+ * `function` and `field` name the value in errors. None of these runs a metamethod or the
+ * collector, unless it raises. */
+#ifndef LRB_ARGUMENTS_H
+#define LRB_ARGUMENTS_H
+
+#include "bind/errors.h"
+
+double lrb_check_number(lua_State *L, int index, const char *function, const char *field);
+/* Whole floats count: 400 / 2 is fine, 281.25 is not. */
+lua_Integer lrb_check_integer(lua_State *L, int index, const char *function, const char *field);
+int lrb_check_range(lua_State *L, int index, const char *function, const char *field, int min,
+                    int max);
+bool lrb_check_boolean(lua_State *L, int index, const char *function, const char *field);
+/* Refuses a zero byte, which would cut the string short. */
+const char *lrb_check_string(lua_State *L, int index, const char *function, const char *field);
+/* The position of a string in `choices`, which ends with NULL. */
+int lrb_check_choice(lua_State *L, int index, const char *function, const char *field,
+                     const char *const *choices);
+void lrb_check_table(lua_State *L, int index, const char *function, const char *field);
+/* Refuses more than `count` arguments, and pads fewer with nil. */
+void lrb_limit_arguments(lua_State *L, const char *function, int count);
+
+/* A vec3 or {x, y, z}. */
+lr_vec3 lrb_check_vec3(lua_State *L, int index, const char *function, const char *field);
+/* A vec3, {r, g, b}, a grey number or an sRGB string, as a linear colour. */
+lr_vec3 lrb_check_color(lua_State *L, int index, const char *function, const char *field);
+/* The same two without raising, for long lists whose entries are named only when one is wrong. */
+bool lrb_to_vec3(lua_State *L, int index, lr_vec3 *vector);
+bool lrb_to_color(lua_State *L, int index, lr_vec3 *color);
+/* A table of exactly `count` finite numbers. */
+bool lrb_to_numbers(lua_State *L, int index, double *numbers, int count);
+void lrb_check_numbers(lua_State *L, int index, const char *function, const char *field,
+                       const char *expected, double *numbers, int count);
+
+void lrb_push_vec3(lua_State *L, lr_vec3 vector);
+
+#endif

@@ -1,0 +1,109 @@
+-- What the specs share: scratch folders, child processes and a few assertions.
+local assert = require "luassert"
+
+local support = {}
+
+---Quotes a word for the shell.
+function support.quote(word)
+  return "'" .. tostring(word):gsub("'", [['\'']]) .. "'"
+end
+
+function support.read_file(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return file:read "a"
+end
+
+function support.write_file(path, bytes)
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(bytes))
+  return path
+end
+
+function support.exists(path)
+  local file <close> = io.open(path, "rb")
+  return file ~= nil
+end
+
+local Folder = {}
+Folder.__index = Folder
+
+---The path of a file in the folder.
+function Folder:file(name)
+  return self.path .. "/" .. name
+end
+
+---Writes a file in the folder and returns its path.
+function Folder:write(name, bytes)
+  return support.write_file(self:file(name), bytes)
+end
+
+function Folder:remove()
+  os.execute("rm -rf " .. support.quote(self.path))
+end
+Folder.__close = Folder.remove
+
+---A new, empty folder: `local folder <close> = support.temp_folder()`. Its path is `folder.path`.
+function support.temp_folder()
+  local pipe <close> = assert(io.popen "mktemp -d")
+  return setmetatable({ path = assert(pipe:read "l") }, Folder)
+end
+
+---Runs a shell command. Returns `{ status =, stdout =, stderr = }`; a signal gives 128 + its number.
+function support.shell(command)
+  local folder <close> = support.temp_folder()
+  local stdout, stderr = folder:file "stdout", folder:file "stderr"
+  local redirected = "(%s\n) </dev/null >%s 2>%s"
+  local _, how, code =
+    os.execute(redirected:format(command, support.quote(stdout), support.quote(stderr)))
+  return {
+    status = how == "signal" and 128 + code or code,
+    stdout = support.read_file(stdout),
+    stderr = support.read_file(stderr),
+  }
+end
+
+---Runs a Lua file in a child process, and returns what `shell` does.
+---Options: `args` (a list), `env` (names to values), `prefix` (a command such as "timeout 5").
+function support.run_file(path, options)
+  options = options or {}
+  local words = { "env" }
+  for name, value in pairs(options.env or {}) do
+    words[#words + 1] = support.quote(name .. "=" .. value)
+  end
+  words[#words + 1] = options.prefix
+  words[#words + 1] = "lua5.4 " .. support.quote(path)
+  for _, argument in ipairs(options.args or {}) do
+    words[#words + 1] = support.quote(argument)
+  end
+  return support.shell(table.concat(words, " "))
+end
+
+---Like `run_file`, for source text. It runs as script.lua, with `rt` loaded and its lines unmoved.
+function support.run_lua(source, options)
+  local folder <close> = support.temp_folder()
+  local script = folder:write("script.lua", 'local rt = require "luaray"; ' .. source)
+  return support.run_file(script, options)
+end
+
+---Asserts that two numbers, or two lists or vec3 of numbers, differ by at most `tolerance` (1e-9).
+function support.assert_near(expected, actual, tolerance)
+  if type(expected) == "number" then
+    assert.is_near(expected, actual, tolerance or 1e-9)
+    return
+  end
+  assert.are.equal(#expected, #actual)
+  for i = 1, #expected do
+    support.assert_near(expected[i], actual[i], tolerance)
+  end
+end
+
+---Asserts that `action(...)` raises a message that contains `text` (not a pattern), and returns it.
+function support.assert_raises(text, action, ...)
+  local ok, message = pcall(action, ...)
+  assert(not ok, ("expected an error with %q, but none was raised"):format(text))
+  message = tostring(message)
+  assert(message:find(text, 1, true), ("expected an error with %q, got %q"):format(text, message))
+  return message
+end
+
+return support
