@@ -4,7 +4,9 @@
 #   test    what `make test` runs and compares against
 #   lint    what `make lint` runs
 #   ports   clang, the sanitizers' runtimes, and the aarch64 compiler and emulator
-#   bench   the renderers that `make bench` compares against
+#   bench   what `make bench` needs by itself
+#   peers   Embree and OSPRay
+#   cycles  Blender
 # What does not come through apt goes under $LUARAY_DEPS.
 set -eu
 
@@ -34,6 +36,7 @@ from_apt() {
     [ -n "$missing" ] || return 0
     echo "installing$missing"
     refresh_lists
+    # shellcheck disable=SC2086
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
 }
 
@@ -73,6 +76,38 @@ WRAPPER
     rm -r "$scratch"
 }
 
+# Unpacks arm64 libraries with package lists of their own, so that the system gains no architecture.
+unpack_arm64() {
+    [ ! -d "$deps/arm64" ] || return 0
+    echo "unpacking $* for arm64 into $deps"
+    scratch=$(mktemp -d)
+    mkdir -p "$scratch/lists/partial"
+    for action in update "download $*"; do
+        # shellcheck disable=SC2086
+        (cd "$scratch" && apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
+            -o Dir::State::Lists="$scratch/lists" -o Dir::State::Status=/dev/null \
+            -o Dir::Cache="$scratch" -o APT::Sandbox::User="$(id -un)" $action)
+    done
+    for package in "$scratch"/*.deb; do
+        as_owner dpkg-deb --extract "$package" "$deps/arm64"
+    done
+    rm -r "$scratch"
+}
+
+# conda-forge's StyLua parses only Lua 5.1, so this one comes from its author's npm package.
+install_stylua() {
+    [ ! -x "$deps/bin/stylua" ] || return 0
+    if ! command -v npm >/dev/null; then
+        echo "skipped StyLua: it needs npm on PATH"
+        return 0
+    fi
+    echo "installing StyLua into $deps"
+    scratch=$(mktemp -d)
+    npm install --silent --ignore-scripts --prefix "$scratch" @johnnymorganz/stylua-bin@2.5.2
+    as_owner install -D -m 755 "$(find "$scratch" -type f -name stylua)" "$deps/bin/stylua"
+    rm -r "$scratch"
+}
+
 if ! command -v apt-get >/dev/null; then
     echo "make setup needs Debian or Ubuntu; docs/install.md lists what to install elsewhere" >&2
     exit 1
@@ -94,10 +129,18 @@ for group in "$@"; do
         unpack_lua_tool luarocks luarocks
         ;;
     lint)
-        from_apt clang-format clang-tidy lua-argparse lua-filesystem
+        from_apt clang-format clang-tidy lua-argparse lua-filesystem shellcheck pyflakes3
         unpack_lua_tool lua-check luacheck
-        from_conda lint bin/stylua stylua=2 lua-language-server=3
+        install_stylua
+        from_conda lint bin/lua-language-server lua-language-server=3.17
         ;;
+    ports)
+        from_apt clang libclang-rt-dev qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+        unpack_arm64 libcmocka0 libcmocka-dev
+        ;;
+    bench) from_apt lua-system glmark2-data ;;
+    peers) from_conda peers include/ospray embree=4 ospray=3 ;;
+    cycles) from_apt blender python3-numpy ;;
     *)
         echo "setup.sh: unknown group '$group'" >&2
         exit 2
