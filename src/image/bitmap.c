@@ -10,13 +10,6 @@ static size_t value_count(const lr_bitmap *bitmap)
     return (size_t)bitmap->width * (size_t)bitmap->height * 4;
 }
 
-static size_t value_size(lr_texel_format format)
-{
-    if (format == LR_TEXELS_F32)
-        return sizeof(float);
-    return format == LR_TEXELS_U16 ? sizeof(uint16_t) : sizeof(uint8_t);
-}
-
 /* An infinity is nearly always a sun that overflowed a half float. It becomes the brightest finite
  * value, since any fixed ceiling would flood the scene with light. */
 static void sanitize(float *values, size_t count)
@@ -55,7 +48,7 @@ lr_bitmap *lr_bitmap_adopt(int width, int height, lr_texel_format format, void *
         sanitize(texels, value_count(bitmap));
     int32_t shape[] = {width, height, (int32_t)format};
     lr_key_add_value(&bitmap->key, shape);
-    lr_key_add(&bitmap->key, texels, value_count(bitmap) * value_size(format));
+    lr_key_add(&bitmap->key, texels, (size_t)width * (size_t)height * lr_texel_size(format));
     return bitmap;
 }
 

@@ -36,6 +36,13 @@ struct lr_bitmap {
     lr_key key; /* of size, format and texels */
 };
 
+static inline size_t lr_texel_size(lr_texel_format format)
+{
+    if (format == LR_TEXELS_F32)
+        return 4 * sizeof(float);
+    return 4 * (format == LR_TEXELS_U16 ? sizeof(uint16_t) : sizeof(uint8_t));
+}
+
 static inline int lr_pass_channels(lr_pass content)
 {
     if (content == LR_PASS_COLOR)
