@@ -133,7 +133,8 @@ bool lr_exr_encode(const lr_image *image, const lr_save_options *options, lr_buf
         .channels = channels,
         .pixel_types = types,
         .requested_pixel_types = types,
-        .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP,
+        .compression_type =
+            TINYEXR_COMPRESSIONTYPE_RLE, /* ZIP is a quarter smaller, 5 times slower */
     };
     EXRImage exr = {.images = planes,
                     .width = image->info.width,
