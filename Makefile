@@ -20,9 +20,9 @@ else
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-include mk/config.mk mk/build.mk mk/install.mk mk/test.mk mk/lint.mk mk/bench.mk
+include mk/config.mk mk/build.mk mk/install.mk mk/test.mk mk/variants.mk mk/bench.mk mk/lint.mk
 
-.PHONY: all cover setup clean
+.PHONY: all cover setup setup-dev clean
 
 all: $(MODULE) $(LIBRARY)
 
@@ -31,6 +31,9 @@ cover: $(MODULE)
 
 setup:
 	@mk/setup.sh build test
+
+setup-dev:
+	@mk/setup.sh build test lint ports peers
 
 clean:
 	rm -rf $(BUILD) $(MODULE)

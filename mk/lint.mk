@@ -1,33 +1,39 @@
 # Linters, with warnings as errors. FILES='a.c b.lua' narrows `make lint` and `make format`.
 
-FILES ?= $(sort $(shell find $(wildcard include src lua tests examples) -name '*.[ch]' -o -name '*.lua'))
+FILES ?= .ci/run $(sort $(shell find include src lua mk tests examples -path tests/data -prune -o \
+  -regex '.*\.\([ch]\|lua\|sh\|py\)' -print))
 C_FILES = $(filter %.c %.h,$(FILES))
 LUA_FILES = $(filter %.lua,$(FILES))
+SHELL_FILES = $(filter %.sh .ci/run,$(FILES))
+PYTHON_FILES = $(filter %.py,$(FILES))
 
 TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(filter %.c,$(FILES)))) \
   $(foreach isa,$(ISAS),$(addprefix tidy-$(isa)/,$(filter $(KERNEL_SOURCES),$(FILES))))
 # The count of warnings in system headers, which clang-tidy always prints, is only noise.
 tidy = clang-tidy --quiet $(1) -- $(REQUIRED_CFLAGS) -fno-caret-diagnostics $(2)
 
-.PHONY: lint lint-c-format lint-tidy lint-lua lint-types format
+.PHONY: lint lint-all lint-c-format lint-lua lint-types lint-scripts format
 
 lint:
 	@$(MAKE) --keep-going --output-sync lint-all
 
-.PHONY: lint-all
-lint-all: lint-c-format lint-lua lint-types $(TIDY_TARGETS)
+lint-all: lint-c-format lint-lua lint-types lint-scripts $(TIDY_TARGETS)
 
 lint-c-format:
 	$(Q)$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
 
 lint-lua:
-	$(Q)$(if $(LUA_FILES),$(TOOLS_PATH) luacheck --quiet --codes $(LUA_FILES))
+	$(Q)$(if $(LUA_FILES),$(TOOLS_PATH) luacheck --quiet --no-color --codes $(LUA_FILES))
 	$(Q)$(if $(LUA_FILES),$(TOOLS_PATH) stylua --check $(LUA_FILES))
 
 lint-types:
 	$(Q)$(if $(filter lua/%,$(LUA_FILES)),$(TOOLS_PATH) lua-language-server --check=lua \
 	  --checklevel=Warning --configpath='$(CURDIR)/.luarc.json' \
 	  --logpath='$(abspath $(BUILD))/luals' --metapath='$(abspath $(BUILD))/luals/meta')
+
+lint-scripts:
+	$(Q)$(if $(SHELL_FILES),shellcheck --severity=warning $(SHELL_FILES))
+	$(Q)$(if $(PYTHON_FILES),pyflakes3 $(PYTHON_FILES))
 
 tidy/%: $(EMBEDDED_LUA)
 	$(call say,TIDY,$*)

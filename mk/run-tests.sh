@@ -13,7 +13,12 @@ run_one() {
     esac
 }
 
+# mawk reads its input in large blocks unless told otherwise, which would hold the results back.
+count() {
+    if command -v mawk >/dev/null; then mawk -W interactive "$@"; else awk "$@"; fi
+}
+
 for test in "$@"; do
     run_one "$test" </dev/null 2>&1
     printf '\nend of test file: %s %s\n' "$?" "$test"
-done | awk $(awk -W version 2>&1 | grep -q mawk && echo -W interactive) -f mk/count-tests.awk
+done | count -f mk/count-tests.awk

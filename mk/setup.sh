@@ -136,7 +136,7 @@ for group in "$@"; do
         ;;
     ports)
         from_apt clang libclang-rt-dev qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-        unpack_arm64 libcmocka0 libcmocka-dev
+        unpack_arm64 libcmocka0 libcmocka-dev liblua5.4-0 liblua5.4-dev
         ;;
     bench) from_apt lua-system glmark2-data ;;
     peers) from_conda peers include/ospray embree=4 ospray=3 ;;

@@ -9,19 +9,31 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call chosen,$(C_TESTS)))
 LUA_SPECS := $(call chosen,$(sort $(wildcard tests/lua/*_spec.lua)))
 SUPPORT_LIBRARY := $(BUILD)/tests/libsupport.a
 
+EMBED_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/embed/*.c))
+SANITIZED_LUA := $(if $(SANITIZE),$(BUILD)/bin/lua5.4)
+SPEC_NEEDS := $(if $(LUA_SPECS),$(MODULE) $(SANITIZED_LUA)) \
+  $(if $(filter %/embed_spec.lua,$(LUA_SPECS)),$(EMBED_PROGRAMS))
+
+# Tests of running out of memory need malloc to fail where a sanitizer would abort.
 TEST_ENV := $(LUA_ENV) LUA_PATH='$(CURDIR)/tests/lua/?.lua;;' LUARAY_BUILD='$(abspath $(BUILD))' \
-  LUARAY_SANITIZE='$(SANITIZE)'
+  $(if $(SANITIZE),LUARAY_SANITIZE=$(SANITIZE) PATH='$(abspath $(BUILD))/bin':"$$PATH" \
+  ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
+  TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1)
 
-.PHONY: test test-c test-lua test-slurm test-packages
+.PHONY: test test-c test-lua test-install test-slurm embed
 
-test: $(TEST_PROGRAMS) $(if $(LUA_SPECS),$(MODULE))
+test: $(TEST_PROGRAMS) $(SPEC_NEEDS)
 	@$(TEST_ENV) mk/run-tests.sh $(TEST_PROGRAMS) $(LUA_SPECS)
 
 test-c: $(TEST_PROGRAMS)
 	@$(TEST_ENV) mk/run-tests.sh $(TEST_PROGRAMS)
 
-test-lua: $(MODULE)
+test-lua: $(SPEC_NEEDS)
 	@$(TEST_ENV) mk/run-tests.sh $(LUA_SPECS)
+
+# Apart from `make test`, because each of these builds the project afresh.
+test-install:
+	@$(TEST_ENV) $(TOOLS_PATH) mk/run-tests.sh $(call chosen,$(wildcard tests/install/*_spec.lua))
 
 test-slurm: $(MODULE)
 	$(LUA_ENV) tests/slurm/run.sh
@@ -34,4 +46,19 @@ $(BUILD)/tests/c/test_%: $(BUILD)/tests/c/test_%.o $(SUPPORT_LIBRARY) $(LIBRARY)
 	$(call say,LINK,$@)
 	$(Q)$(LINK) $(filter %.o %.a,$^) $(TEST_LDFLAGS) -lcmocka $(LUA_LIBS) $(LIBS) -o $@
 
--include $(wildcard $(BUILD)/tests/*/*.d)
+$(BUILD)/tests/c/test_out_of_memory: private TEST_LDFLAGS := \
+  $(foreach name,malloc calloc realloc aligned_alloc free pthread_create,-Wl,--wrap=$(name))
+
+$(BUILD)/bin/lua5.4: $(MODULE) mk/sanitized-lua.sh
+	@mkdir -p $(@D)
+	$(Q)mk/sanitized-lua.sh $< > $@ && chmod +x $@
+
+embed: $(EMBED_PROGRAMS)
+
+# Only the host gets Lua: that the other links shows that the core does without it.
+$(BUILD)/examples/embed/host: private EMBED_LIBS := $(LUA_LIBS)
+$(EMBED_PROGRAMS): %: %.o $(LIBRARY) $(SETTINGS)/link
+	$(call say,LINK,$@)
+	$(Q)$(LINK) $< $(LIBRARY) $(EMBED_LIBS) $(LIBS) -o $@
+
+-include $(wildcard $(BUILD)/tests/*/*.d $(BUILD)/examples/*/*.d)
