@@ -1,0 +1,16 @@
+/* Finds the files that a model names, though it was saved on another machine. */
+#ifndef LR_IO_MODEL_LOCATE_H
+#define LR_IO_MODEL_LOCATE_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct {
+    char text[PATH_MAX];
+} lr_path;
+
+/* Looks for `name` from the folder of the file `referrer`: as written, with backslashes as slashes
+ * and in any letter case; then without its leading folders; then in "textures" there or above. */
+bool lr_locate(const char *referrer, const char *name, lr_path *found);
+
+#endif
