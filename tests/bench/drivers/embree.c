@@ -300,8 +300,6 @@ static void build(RTCDevice device)
     }
     rtcCommitGeometry(g);
     scene = rtcNewScene(device);
-    if (!SPHERE_POINTS)
-        rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_HIGH);
     rtcAttachGeometry(scene, g);
     rtcCommitScene(scene);
     if (rtcGetDeviceError(device))
