@@ -309,20 +309,8 @@ static bool copy_passes(const exr_file *file, lr_image *picture, lr_error *error
     return true;
 }
 
-static lr_image *read_image(exr_file *file, const unsigned char *bytes, size_t size,
-                            lr_error *error)
+static lr_image *to_image(const exr_file *file, const int sources[4], lr_error *error)
 {
-    int sources[4];
-    const char *message = NULL;
-    if (!read_header(&file->header, bytes, size, error) ||
-        !find_picture(&file->header, sources, error))
-        return NULL;
-    if (LoadEXRImageFromMemory(&file->image, &file->header, bytes, size, &message) !=
-        TINYEXR_SUCCESS) {
-        fail_tinyexr(error, "the EXR file is damaged, truncated or of an unsupported kind",
-                     message);
-        return NULL;
-    }
     int width = file->image.width, height = file->image.height;
     lr_pass content = declared_content(&file->header);
     lr_image *image = content == LR_PASS_COLOR ? lr_image_create(width, height, error)
@@ -337,13 +325,29 @@ static lr_image *read_image(exr_file *file, const unsigned char *bytes, size_t s
     return image;
 }
 
+/* On failure tinyexr frees the image itself, but only as many channels as it is told it has. */
+static bool read_pixels(exr_file *file, const unsigned char *bytes, size_t size, lr_error *error)
+{
+    const char *message = NULL;
+    InitEXRImage(&file->image);
+    file->image.num_channels = file->header.num_channels;
+    int status = LoadEXRImageFromMemory(&file->image, &file->header, bytes, size, &message);
+    return status == TINYEXR_SUCCESS ||
+           fail_tinyexr(error, "the EXR file is damaged, truncated or of an unsupported kind",
+                        message);
+}
+
 lr_image *lr_exr_decode(const unsigned char *bytes, size_t size, lr_error *error)
 {
     exr_file file;
     InitEXRHeader(&file.header);
-    InitEXRImage(&file.image);
-    lr_image *image = read_image(&file, bytes, size, error);
-    FreeEXRImage(&file.image);
+    int sources[4];
+    lr_image *image = NULL;
+    if (read_header(&file.header, bytes, size, error) &&
+        find_picture(&file.header, sources, error) && read_pixels(&file, bytes, size, error)) {
+        image = to_image(&file, sources, error);
+        FreeEXRImage(&file.image);
+    }
     FreeEXRHeader(&file.header);
     return image;
 }
