@@ -5,11 +5,13 @@
 #ifdef LR_HAVE_ASSIMP
 
 #include "base/transform.h"
+#include "io/file.h"
 #include "io/model/assimp.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <limits.h>
 #include <pthread.h>
 
 typedef struct {
@@ -182,28 +184,49 @@ static bool add_node(flattener *f, const struct aiNode *node, const lr_transform
     return true;
 }
 
-static const struct aiScene *import(const char *path, unsigned steps, lr_error *error)
+/* From `ply` if that holds anything, and otherwise from the path. */
+static const struct aiScene *import(const char *path, const lr_buffer *ply, unsigned steps,
+                                    lr_error *error)
 {
     /* Assimp's C interface keeps its last error in a global of its own. */
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&turn);
-    const struct aiScene *scene = aiImportFile(path, steps);
+    const struct aiScene *scene =
+        ply->bytes ? aiImportFileFromMemory((char *)ply->bytes, (unsigned)ply->size, steps, "ply")
+                   : aiImportFile(path, steps);
     if (!scene)
         lr_set_error(error, LR_ERROR_FORMAT, "%s", aiGetErrorString());
     pthread_mutex_unlock(&turn);
     return scene;
 }
 
-bool lr_assimp_read(lr_model_format format, lr_choice smooth, lr_assets *assets,
-                    lr_builder *builder, lr_error *error)
+static const struct aiScene *read_scene(const char *path, lr_model_format format, lr_choice smooth,
+                                        lr_error *error)
 {
     /* An STL is loose triangles with their face normals, which can be smooth only once joined. */
     unsigned steps = 0;
     if (format == LR_MODEL_STL)
         steps = aiProcess_DropNormals | (smooth == LR_ON ? aiProcess_JoinIdenticalVertices : 0);
-    const struct aiScene *scene = import(assets->model_path, steps, error);
+    lr_buffer ply = {0};
+    if (format == LR_MODEL_PLY && !lr_read_file(path, &ply, error))
+        return NULL;
+    const struct aiScene *scene = NULL;
+    if (ply.size >= UINT_MAX)
+        lr_set_error(error, LR_ERROR_LIMIT, "a PLY file must be smaller than 4 GiB");
+    else if (!ply.bytes || lr_ply_prepare(&ply, error))
+        scene = import(path, &ply, steps, error);
+    lr_buffer_free(&ply);
     if (!scene)
-        return lr_fail_within(error, "%s: ", assets->model_path);
+        lr_prefix_error(error, "%s: ", path);
+    return scene;
+}
+
+bool lr_assimp_read(lr_model_format format, lr_choice smooth, lr_assets *assets,
+                    lr_builder *builder, lr_error *error)
+{
+    const struct aiScene *scene = read_scene(assets->model_path, format, smooth, error);
+    if (!scene)
+        return false;
     flattener f = {
         .scene = scene, .format = format, .assets = assets, .builder = builder, .error = error};
     f.material_numbers = lr_alloc(scene->mNumMaterials, sizeof *f.material_numbers, error);

@@ -1,4 +1,4 @@
-/* The materials of a scene that Assimp has read. Only for builds that have Assimp. */
+/* The parts of reading a model through Assimp. */
 #ifndef LR_IO_MODEL_ASSIMP_H
 #define LR_IO_MODEL_ASSIMP_H
 
@@ -13,5 +13,8 @@ bool lr_assimp_material(const struct aiScene *scene, const struct aiMaterial *so
                         lr_error *error);
 /* A mesh of ours has one set of uvs: the one that the material's main texture reads. */
 unsigned lr_assimp_uv_set(const struct aiMaterial *source);
+
+/* Checks that a PLY file from lr_read_file is whole, and edits it so that Assimp reads it right. */
+bool lr_ply_prepare(lr_buffer *file, lr_error *error);
 
 #endif
