@@ -59,7 +59,7 @@ static const char *const layer_channels[LR_PASS_COUNT][3] = {
 static const char *const color_channels[] = {"R", "G", "B", "A"};
 static const char *const grey_channel[] = {"Y"};
 
-enum { MOST_CHANNELS = 4 + 3 * LR_PASS_COUNT };
+enum { MOST_CHANNELS = 4 + 3 * LR_PASS_COUNT, VERSION_SIZE = 8 };
 
 /* Takes over tinyexr's message. */
 static bool fail_tinyexr(lr_error *error, const char *what, const char *message)
@@ -155,6 +155,24 @@ typedef struct {
     EXRImage image;
 } exr_file;
 
+/* tinyexr aborts on an unknown level mode. A writer that was killed leaves zeros in its table of
+ * offsets, and tinyexr would look for those tiles past the end of the file. */
+static bool check_tiles(const EXRHeader *header, const unsigned char *bytes, size_t size,
+                        lr_error *error)
+{
+    if ((unsigned)header->tile_level_mode > TINYEXR_TILE_RIPMAP_LEVELS)
+        return lr_fail(error, LR_ERROR_FORMAT, "the EXR header is damaged (unknown level mode)");
+    uint64_t offset, table_end = size;
+    for (size_t at = VERSION_SIZE + header->header_len; at + sizeof offset <= table_end;
+         at += sizeof offset) {
+        memcpy(&offset, bytes + at, sizeof offset);
+        if (offset <= at || offset >= size)
+            return lr_fail(error, LR_ERROR_FORMAT, "the EXR file is truncated or unfinished");
+        table_end = offset < table_end ? offset : table_end;
+    }
+    return lr_image_check_size(header->tile_size_x, header->tile_size_y, error);
+}
+
 static bool read_header(EXRHeader *header, const unsigned char *bytes, size_t size, lr_error *error)
 {
     EXRVersion version;
@@ -164,13 +182,14 @@ static bool read_header(EXRHeader *header, const unsigned char *bytes, size_t si
     if (version.multipart || version.non_image)
         return lr_fail(error, LR_ERROR_FORMAT, "deep and multi-part EXR files are not supported");
     if (ParseEXRHeaderFromMemory(header, &version, bytes, size, &message) != TINYEXR_SUCCESS)
-        return fail_tinyexr(error, "the EXR header is damaged or of an unsupported kind", message);
+        return fail_tinyexr(
+            error, "the EXR header is damaged, or its compression is not RLE, ZIP or PIZ", message);
 
     const EXRBox2i *window = &header->data_window;
     long long width = (long long)window->max_x - window->min_x + 1;
     long long height = (long long)window->max_y - window->min_y + 1;
     if (!lr_image_check_size(width, height, error) ||
-        (header->tiled && !lr_image_check_size(header->tile_size_x, header->tile_size_y, error)))
+        (header->tiled && !check_tiles(header, bytes, size, error)))
         return false;
     /* No compression here packs more than deflate's 1032 bytes, or 516 halves, into one. */
     if (width * height * header->num_channels / 516 > (long long)size)

@@ -207,6 +207,18 @@ static void absurd_headers_are_refused(void **state)
     assert_refused(lr_bitmap_decode(hdr, sizeof hdr, &error), "past the limit");
 }
 
+static void a_damaged_jpeg_table_is_refused(void **state)
+{
+    (void)state;
+    lr_image *image = lr_image_create(1, 1, &error);
+    lr_buffer file = encoded(image, "jpg");
+    unsigned char *tables = memmem(file.bytes, file.size, "\xff\xc4", 2);
+    memset(tables + 5, 0xff, 16);
+    assert_refused(lr_bitmap_decode(file.bytes, file.size, &error), "JPEG file is damaged");
+    lr_buffer_free(&file);
+    lr_release(image);
+}
+
 static void the_extension_chooses_the_format_and_the_contents_the_reader(void **state)
 {
     (void)state;
@@ -242,6 +254,7 @@ int main(void)
         cmocka_unit_test(film_and_exr_keep_passes_together_or_alone),
         cmocka_unit_test(every_truncated_file_is_refused),
         cmocka_unit_test(absurd_headers_are_refused),
+        cmocka_unit_test(a_damaged_jpeg_table_is_refused),
         scratch_test(the_extension_chooses_the_format_and_the_contents_the_reader),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
