@@ -127,6 +127,17 @@ static void ids_are_saved_as_integers_unless_that_would_change_them(void **state
     lr_release(ids);
 }
 
+/* These files are also where the fuzzers start from. */
+static void one_picture_is_the_same_in_all_three_formats(void **state)
+{
+    (void)state;
+    const char *paths[] = {"tests/data/primaries.ppm", "tests/data/primaries.pfm",
+                           "tests/data/primaries.npy"};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+        assert_values(lr_image_load(paths[i], &error), LR_PASS_COLOR, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0,
+                      1, 1, 1, 1, 1, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +149,7 @@ int main(void)
         cmocka_unit_test(arrays_are_read_in_any_type_and_order),
         cmocka_unit_test(arrays_that_are_no_images_are_refused),
         cmocka_unit_test(ids_are_saved_as_integers_unless_that_would_change_them),
+        cmocka_unit_test(one_picture_is_the_same_in_all_three_formats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
