@@ -3,8 +3,6 @@
 #include "base/hash.h"
 #include "image/image.h"
 
-#include <math.h>
-
 typedef struct {
     lr_sample_range samples;
     size_t slice;
@@ -150,8 +148,10 @@ static bool average(lr_image *layer, const uint32_t *totals, lr_image *const *sl
                 sums[i] += (double)means[i] * slice->sample_counts[pixel];
         }
     }
-    for (size_t i = 0; i < values; i++)
-        layer->pixels[i] = (float)(sums[i] / fmax(totals[i / channels], 1));
+    for (size_t i = 0; i < values; i++) {
+        uint32_t total = totals[i / channels];
+        layer->pixels[i] = total ? (float)(sums[i] / total) : 0;
+    }
     free(sums);
     return true;
 }

@@ -55,7 +55,7 @@ static void bytes_are_the_nearest_code_under_every_curve(void **state)
         if (i % 4 != 3)
             image->pixels[i] = i % 4 ? 1.1F * fraction : exp2f(1 - 24 * fraction);
     }
-    unsigned char *rgba = malloc(lr_image_value_count(image));
+    unsigned char *rgba = lr_alloc_raw(lr_image_value_count(image), 1, &error);
     lr_save_options options = lr_save_defaults();
     for (options.transfer = 0; options.transfer <= LR_TRANSFER_LINEAR; options.transfer++) {
         assert_true(lr_image_to_rgba8(image, &options, rgba, &error));
