@@ -215,6 +215,8 @@ lr_image *lr_image_load(const char *path, lr_error *error);
 /* A bitmap is an image file's texels as they were stored, for textures. It never changes. */
 lr_bitmap *lr_bitmap_load(const char *path, lr_error *error);
 lr_bitmap *lr_bitmap_decode(const void *bytes, size_t size, lr_error *error);
+/* The memory that its texels take. */
+size_t lr_bitmap_bytes(const lr_bitmap *bitmap);
 
 /* ---- Textures and materials ---- */
 

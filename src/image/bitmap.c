@@ -48,8 +48,13 @@ lr_bitmap *lr_bitmap_adopt(int width, int height, lr_texel_format format, void *
         sanitize(texels, value_count(bitmap));
     int32_t shape[] = {width, height, (int32_t)format};
     lr_key_add_value(&bitmap->key, shape);
-    lr_key_add(&bitmap->key, texels, (size_t)width * (size_t)height * lr_texel_size(format));
+    lr_key_add(&bitmap->key, texels, lr_bitmap_bytes(bitmap));
     return bitmap;
+}
+
+size_t lr_bitmap_bytes(const lr_bitmap *bitmap)
+{
+    return (size_t)bitmap->width * (size_t)bitmap->height * lr_texel_size(bitmap->format);
 }
 
 static lr_bitmap *bitmap_of(const lr_image *image, lr_error *error)
