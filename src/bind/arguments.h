@@ -15,10 +15,15 @@ int lrb_check_range(lua_State *L, int index, const char *function, const char *f
 bool lrb_check_boolean(lua_State *L, int index, const char *function, const char *field);
 /* Refuses a zero byte, which would cut the string short. */
 const char *lrb_check_string(lua_State *L, int index, const char *function, const char *field);
-/* The position of a string in `choices`, which ends with NULL. */
+/* A list of names that ends with NULL. */
+#define LRB_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+/* The position of a string in such a list. */
 int lrb_check_choice(lua_State *L, int index, const char *function, const char *field,
                      const char *const *choices);
 void lrb_check_table(lua_State *L, int index, const char *function, const char *field);
+/* The length of a table that is meant as a list; refuses one that has only named fields. */
+size_t lrb_check_list(lua_State *L, int index, const char *function, const char *field,
+                      const char *expected);
 /* Refuses more than `count` arguments, and pads fewer with nil. */
 void lrb_limit_arguments(lua_State *L, const char *function, int count);
 
@@ -35,5 +40,7 @@ void lrb_check_numbers(lua_State *L, int index, const char *function, const char
                        const char *expected, double *numbers, int count);
 
 void lrb_push_vec3(lua_State *L, lr_vec3 vector);
+/* Pushes a table of them. */
+void lrb_push_numbers(lua_State *L, const double *numbers, int count);
 
 #endif

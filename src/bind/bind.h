@@ -11,6 +11,7 @@ void lrb_open_transform(lua_State *L, int rt);
 void lrb_open_random(lua_State *L, int rt);
 void lrb_open_texture(lua_State *L, int rt);
 void lrb_open_material(lua_State *L, int rt);
+void lrb_open_list(lua_State *L);
 void lrb_open_shape(lua_State *L, int rt);
 void lrb_open_spheres(lua_State *L, int rt);
 void lrb_open_mesh(lua_State *L, int rt);
@@ -28,6 +29,31 @@ extern const lrb_class lrb_vec3_class, lrb_transform_class, lrb_texture_class, l
     lrb_shape_class, lrb_light_class, lrb_background_class, lrb_scene_class, lrb_camera_class,
     lrb_image_class;
 
-void lrb_push_transform(lua_State *L, lr_transform transform);
+/* Pushes a material that a model brought along, which no script can reach yet. `wrapped` is a
+ * table from texture handles to their userdata, so that shared textures stay shared. */
+void lrb_wrap_material(lua_State *L, lr_material *material, int wrapped);
+/* Gives such a material or texture, on top of the stack, the userdata of its textures. */
+void lrb_wrap_textures(lua_State *L, int wrapped);
+
+/* Pushes an empty image box, and after that fills it with a new reference or raises `error`. */
+lrb_box *lrb_new_image(lua_State *L);
+void lrb_fill_image(lua_State *L, lrb_box *box, lr_image *image, const char *function,
+                    const lr_error *error);
+size_t lrb_image_bytes(const lr_image *image);
+/* Takes the width and the height from arguments 1 and 2. */
+lr_image *lrb_push_black_image(lua_State *L, const char *function);
+/* The names of lr_pass, without "color". */
+extern const char *const lrb_pass_names[];
+
+/* The scene at `index`, with the latest edits of its background. */
+lr_scene *lrb_check_scene(lua_State *L, int index, const char *function);
+const lr_background *lrb_background_of(const lrb_box *box);
+void lrb_push_sky(lua_State *L);
+/* NULL for nil. */
+const lr_camera *lrb_opt_camera(lua_State *L, int index, const char *function);
+/* The bounds of the shape or scene at `index`. */
+lr_bounds lrb_check_bounds(lua_State *L, int index, const char *function);
+/* Returns min and max, or nil, to Lua. */
+int lrb_return_bounds(lua_State *L, lr_bounds bounds);
 
 #endif

@@ -18,6 +18,9 @@ __attribute__((format(printf, 1, 2))) lrb_text lrb_format(const char *format, ..
 lrb_text lrb_show(lua_State *L, int index);
 lrb_text lrb_with_article(const char *noun);
 
+/* Fills in an lr_error as the core does, and returns false. */
+__attribute__((format(printf, 2, 3))) bool lrb_refuse(lr_error *error, const char *format, ...);
+
 /* Raises the string on top of the stack. */
 _Noreturn void lrb_raise_top(lua_State *L);
 __attribute__((format(printf, 2, 3))) _Noreturn void lrb_raise(lua_State *L, const char *format,

@@ -12,11 +12,12 @@ typedef struct lrb_field lrb_field;
 typedef struct lrb_record lrb_record;
 
 struct lrb_class {
-    const char *name;      /* as messages call it: "sphere", "material.metal" */
-    const lrb_class *base; /* optional: the family, which lends its methods and its record */
+    const char *name;                      /* as messages call it: "sphere", "material.metal" */
+    const lrb_class *base;                 /* optional: the family, which lends its methods */
     const luaL_Reg *methods, *metamethods; /* optional */
     const lrb_field *fields;               /* optional; see fields.h */
     const lrb_record *record;              /* makes the fields editable */
+    const char *const *positional;         /* optional: the fields of the short form, then NULL */
     int kind;                              /* the core's lr_*_kind */
     lua_CFunction item;                    /* optional: object[number] */
     bool boxed;                            /* the memory starts with an lrb_box */
@@ -31,6 +32,7 @@ typedef struct {
 
 /* Makes the protected metatable, whose __index and __newindex refuse unknown names. */
 void lrb_register(lua_State *L, const lrb_class *type);
+void lrb_add_functions(lua_State *L, int table, const luaL_Reg *functions);
 void lrb_push_methods(lua_State *L, const lrb_class *type);
 /* Pushes a zeroed userdata with `slots` user values. */
 void *lrb_new(lua_State *L, const lrb_class *type, size_t size, int slots);

@@ -1,0 +1,348 @@
+/* Scenes: a background, and shapes and lights in order of addition. */
+#include "base/vec3.h"
+#include "bind/bind.h"
+#include "bind/kinds.h"
+#include "bind/state.h"
+
+#include <string.h>
+
+/* The entries are a table of userdata, in step with the core's list. */
+enum { SLOT_ENTRIES = 1, SLOT_PROBE, SLOT_BACKGROUND };
+enum { PROBE_BYTES_PER_OBJECT = 128 };
+
+typedef struct {
+    lrb_box box;
+    uint64_t edits; /* the state's count when the probe was made */
+} probe_box;
+
+static const lrb_class probe_class = {"probe", .boxed = true};
+
+static lr_scene *self(lua_State *L, const char *function)
+{
+    return ((lrb_box *)lrb_self(L, &lrb_scene_class, function))->handle;
+}
+
+/* Pushes the entries of the scene at index 1, and returns that scene. */
+static lr_scene *push_entries(lua_State *L, const char *function)
+{
+    lr_scene *scene = self(L, function);
+    if (lua_getiuservalue(L, 1, SLOT_ENTRIES) == LUA_TTABLE)
+        return scene;
+    lua_pop(L, 1);
+    lua_newtable(L);
+    scene = self(L, function);
+    if (lr_scene_count(scene) == 0) /* unless a finalizer has just added to it */
+        lua_setiuservalue(L, 1, SLOT_ENTRIES);
+    else
+        lua_pop(L, 1);
+    lua_getiuservalue(L, 1, SLOT_ENTRIES);
+    return scene;
+}
+
+/* ---- Fields ---- */
+
+static void store_background(lua_State *L, const lrb_given *given, void *member)
+{
+    lr_background *background = member;
+    if (lrb_test(L, given->index, &lrb_background_class)) {
+        *background = *lrb_background_of(
+            lrb_check(L, given->index, &lrb_background_class, given->function, "background"));
+        return;
+    }
+    int type = lua_type(L, given->index);
+    if (type != LUA_TNUMBER && type != LUA_TSTRING && type != LUA_TTABLE &&
+        !lrb_test(L, given->index, &lrb_vec3_class))
+        lrb_raise_expected(L, given->index, given->function, "background",
+                           "a colour, rt.background.gradient{} or rt.background.image{}");
+    *background = lr_scene_defaults().background;
+    background->bottom = lrb_check_color(L, given->index, given->function, "background");
+    background->top = background->bottom;
+}
+
+/* A plain colour reads as one. The default sky gets its userdata when it is first asked for. */
+static void push_background(lua_State *L, const void *member)
+{
+    const lr_background *background = member;
+    if (!lua_isnil(L, -1))
+        return;
+    if (vec3_equal(background->bottom, background->top)) {
+        lrb_push_vec3(L, background->top);
+        return;
+    }
+    lrb_push_sky(L);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, 1, SLOT_BACKGROUND);
+}
+
+static const lrb_kind lrb_background_kind = {sizeof(lr_background), .store = store_background,
+                                             .push = push_background, .keeps = true};
+
+static void scene_defaults(int kind, void *definition)
+{
+    (void)kind;
+    *(lr_scene_def *)definition = lr_scene_defaults();
+}
+
+static void scene_load(const lrb_box *box, void *definition)
+{
+    *(lr_scene_def *)definition = *lr_scene_definition(box->handle);
+}
+
+static bool scene_commit(lrb_box *box, void *definition, const lrb_edit *edit, lr_error *error)
+{
+    (void)edit;
+    if (box->handle)
+        return lr_scene_update(box->handle, definition, error);
+    box->handle = lr_scene_create(definition, error);
+    return box->handle != NULL;
+}
+
+lr_scene *lrb_check_scene(lua_State *L, int index, const char *function)
+{
+    lr_scene *scene = lrb_check_handle(L, index, &lrb_scene_class, function, "scene");
+    lua_getiuservalue(L, index, SLOT_BACKGROUND);
+    const lrb_box *background = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    if (background && !background->closed) {
+        lr_scene_def def = *lr_scene_definition(scene);
+        def.background = *lrb_background_of(background);
+        lr_error error;
+        if (!lr_scene_update(scene, &def, &error))
+            lrb_raise_error(L, function, &error);
+    }
+    return scene;
+}
+
+/* ---- Entries ---- */
+
+static lrb_box *check_entry(lua_State *L, int index, const char *function)
+{
+    const lrb_class *type = lrb_class_of(L, index);
+    if (!type || (type->base != &lrb_shape_class && type->base != &lrb_light_class))
+        lrb_raise_expected(L, index, function, lrb_format("argument %d", index - 1).text,
+                           "a shape or a light");
+    return lua_touserdata(L, index);
+}
+
+/* Cuts the scene back to `count` entries, out of the `written` that its table has. */
+static void undo_add(lua_State *L, lr_scene *scene, size_t count, size_t written)
+{
+    for (size_t i = written; i > count; i--) {
+        lr_scene_remove(scene, i - 1);
+        lua_pushnil(L);
+        lua_rawseti(L, -2, (lua_Integer)i);
+    }
+}
+
+/* Adds all of its arguments or none. */
+static int scene_add(lua_State *L)
+{
+    int last = lua_gettop(L);
+    lr_scene *scene = push_entries(L, "scene:add");
+    for (int i = 2; i <= last; i++) {
+        if (check_entry(L, i, "scene:add")->closed)
+            lrb_raise(L, "scene:add: argument %d is a closed %s", i - 1, lrb_class_of(L, i)->name);
+    }
+    size_t count = lr_scene_count(scene), written = count;
+    for (int i = 2; i <= last; i++) {
+        lua_pushvalue(L, i);
+        lua_rawseti(L, -2, (lua_Integer)++written);
+    }
+    lrb_state_of(L)->edits++;
+    for (int i = 2; i <= last; i++) {
+        lr_error error;
+        if (!lr_scene_add(scene, ((lrb_box *)lua_touserdata(L, i))->handle, &error)) {
+            undo_add(L, scene, count, written);
+            lrb_raise_error(L, "scene:add", &error);
+        }
+    }
+    lua_settop(L, last);
+    return last - 1;
+}
+
+static bool is_entry(lua_State *L, lua_Integer position, int index)
+{
+    lua_rawgeti(L, -1, position);
+    bool same = lua_rawequal(L, -1, index);
+    lua_pop(L, 1);
+    return same;
+}
+
+/* Takes closed objects too, since they stay in the scene. */
+static int scene_remove(lua_State *L)
+{
+    self(L, "scene:remove");
+    lrb_limit_arguments(L, "scene:remove", 2);
+    check_entry(L, 2, "scene:remove");
+    lr_scene *scene = push_entries(L, "scene:remove");
+    lua_Integer count = (lua_Integer)lr_scene_count(scene), position = 1;
+    while (position <= count && !is_entry(L, position, 2))
+        position++;
+    if (position <= count) {
+        lr_scene_remove(scene, (size_t)position - 1);
+        lrb_state_of(L)->edits++;
+    }
+    for (lua_Integer i = position; i <= count; i++) {
+        lua_rawgeti(L, -1, i + 1);
+        lua_rawseti(L, -2, i);
+    }
+    lua_pushboolean(L, position <= count);
+    return 1;
+}
+
+static int scene_clear(lua_State *L)
+{
+    lr_scene_clear(self(L, "scene:clear"));
+    lrb_state_of(L)->edits++;
+    lua_pushnil(L);
+    lua_setiuservalue(L, 1, SLOT_ENTRIES);
+    return 0;
+}
+
+static int scene_find(lua_State *L)
+{
+    self(L, "scene:find");
+    const char *name = lrb_check_string(L, 2, "scene:find", "name");
+    const lr_scene *scene = push_entries(L, "scene:find");
+    for (size_t i = 0; i < lr_scene_count(scene); i++) {
+        const char *candidate = lr_object_definition(lr_scene_object(scene, i))->name;
+        if (candidate && strcmp(candidate, name) == 0) {
+            lua_rawgeti(L, -1, (lua_Integer)i + 1);
+            return 1;
+        }
+    }
+    lua_pushnil(L);
+    return 1;
+}
+
+static int scene_item(lua_State *L)
+{
+    const lr_scene *scene = push_entries(L, "scene");
+    lua_Integer position = lua_tointeger(L, 2);
+    if ((size_t)position - 1 < lr_scene_count(scene))
+        lua_rawgeti(L, -1, position);
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
+static int scene_len(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)lr_scene_count(self(L, "scene")));
+    return 1;
+}
+
+static int scene_bounds(lua_State *L)
+{
+    self(L, "scene:bounds");
+    return lrb_return_bounds(L, lrb_check_bounds(L, 1, "scene:bounds"));
+}
+
+/* ---- Ray queries ---- */
+
+/* Pushes the box of a probe that is up to date. */
+static probe_box *push_probe(lua_State *L)
+{
+    const lrb_state *state = lrb_state_of(L);
+    lua_getiuservalue(L, 1, SLOT_PROBE);
+    probe_box *probe = lua_touserdata(L, -1);
+    if (probe && !probe->box.closed && probe->edits == state->edits)
+        return probe;
+    if (probe)
+        lrb_close(L, &probe->box);
+    probe = lrb_new(L, &probe_class, sizeof *probe, 0);
+    lr_error error;
+    probe->box.handle = lr_probe_create(self(L, "scene:hit"), &error);
+    if (!probe->box.handle)
+        lrb_raise_error(L, "scene:hit", &error);
+    probe->edits = state->edits;
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, 1, SLOT_PROBE);
+    return probe;
+}
+
+static double opt_distance(lua_State *L, int index, const char *field, double otherwise)
+{
+    if (lua_isnil(L, index))
+        return otherwise;
+    if (lua_type(L, index) == LUA_TNUMBER && lua_tonumber(L, index) == otherwise)
+        return otherwise; /* math.huge is a fine max */
+    return lrb_check_number(L, index, "scene:hit", field);
+}
+
+/* The object that was hit is on top of the stack. */
+static void push_hit(lua_State *L, const lr_hit *hit)
+{
+    lua_createtable(L, 0, 6);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "object");
+    lua_pushnumber(L, hit->distance);
+    lua_setfield(L, -2, "distance");
+    lrb_push_vec3(L, hit->point);
+    lua_setfield(L, -2, "point");
+    lrb_push_vec3(L, hit->normal);
+    lua_setfield(L, -2, "normal");
+    lua_pushinteger(L, (lua_Integer)hit->element + 1);
+    lua_setfield(L, -2, "element");
+    lua_pushboolean(L, hit->front_face);
+    lua_setfield(L, -2, "front_face");
+}
+
+static int scene_hit(lua_State *L)
+{
+    self(L, "scene:hit");
+    lrb_limit_arguments(L, "scene:hit", 5);
+    lr_vec3 origin = lrb_check_vec3(L, 2, "scene:hit", "origin");
+    lr_vec3 direction = lrb_check_vec3(L, 3, "scene:hit", "direction");
+    if (vec3_max_abs(direction) == 0)
+        lrb_raise(L, "scene:hit: direction must not be zero");
+    double min = opt_distance(L, 4, "min", 0), max = opt_distance(L, 5, "max", INFINITY);
+    if (min < 0)
+        lrb_raise_expected(L, 4, "scene:hit", "min", "at least 0");
+
+    probe_box *probe = push_probe(L);
+    size_t bytes = lr_scene_count(self(L, "scene:hit")) * PROBE_BYTES_PER_OBJECT;
+    lr_hit hit;
+    if (lr_probe_hit(probe->box.handle, origin, direction, min, max, &hit)) {
+        push_entries(L, "scene:hit");
+        lua_rawgeti(L, -1, (lua_Integer)hit.object + 1);
+        push_hit(L, &hit);
+    } else {
+        lua_pushnil(L);
+    }
+    if (!probe->box.closed && !probe->box.charged)
+        lrb_charge(L, &probe->box, bytes);
+    return 1;
+}
+
+/* ---- The class ---- */
+
+LRB_CHECK_DEFINITION(lr_scene_def);
+static const lrb_record record = {.private_slots = SLOT_BACKGROUND - 1,
+                                  .defaults = scene_defaults,
+                                  .load = scene_load,
+                                  .commit = scene_commit};
+
+static const lrb_field fields[] = {
+    {LRB_FIELD("background", background, lr_scene_def, background)},
+    {LRB_FIELD("ambient", color, lr_scene_def, ambient)},
+    {0},
+};
+
+static const luaL_Reg methods[] = {
+    {"add", scene_add},   {"remove", scene_remove}, {"clear", scene_clear},
+    {"find", scene_find}, {"bounds", scene_bounds}, {"hit", scene_hit},
+    {NULL, NULL},
+};
+
+static const luaL_Reg metamethods[] = {{"__len", scene_len}, {NULL, NULL}};
+
+const lrb_class lrb_scene_class = {"scene",          .methods = methods, .metamethods = metamethods,
+                                   .fields = fields, .record = &record,  .item = scene_item,
+                                   .boxed = true,    .closable = true};
+
+void lrb_open_scene(lua_State *L, int rt)
+{
+    lrb_register(L, &probe_class);
+    lrb_add_constructor(L, rt, &lrb_scene_class);
+}

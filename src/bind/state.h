@@ -1,0 +1,29 @@
+/* What the module keeps for each Lua state: there are no C globals. */
+#ifndef LRB_STATE_H
+#define LRB_STATE_H
+
+#include "bind/userdata.h"
+
+typedef struct {
+    lrb_box box;            /* holds the denoiser, once one is needed */
+    uint64_t edits;         /* how often a scene, or anything that one can hold, has changed */
+    size_t native_bytes;    /* charged to open boxes */
+    size_t next_collection; /* in native bytes */
+    bool catches_sigint;    /* the host had a handler when it loaded us */
+} lrb_state;
+
+void lrb_open_state(lua_State *L, int rt, int native);
+lrb_state *lrb_state_of(lua_State *L);
+void lrb_push_native(lua_State *L);
+
+/* Tells the collector how much native memory a box holds. May collect, so call it last. */
+void lrb_charge(lua_State *L, lrb_box *box, size_t bytes);
+/* Makes sure that the box at `index` is closed before the module's code is unloaded. */
+void lrb_close_before_unload(lua_State *L, int index, const char *function);
+/* Borrowed. */
+lr_denoiser *lrb_denoiser(lua_State *L, const char *function);
+
+/* Passes a warning on without raising. If that fails, returns false and pushes the error. */
+bool lrb_warn(lua_State *L, const char *message);
+
+#endif
