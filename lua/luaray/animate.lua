@@ -58,7 +58,7 @@ function Run.new(given)
   local render = copy(options.render)
   native.check_render(render)
   if render.checkpoint then
-    check.fail(WHERE, "'checkpoint' is for stills; an animation resumes from its frames")
+    check.fail(WHERE, "checkpoint is for stills; an animation resumes from its frames")
   end
   if options.video ~= "" then
     video.format_of(options.video)
@@ -100,7 +100,7 @@ function Run:pose(time, i)
   local scene, camera = frame(time, i)
   if native.type(scene) ~= "scene" or (camera ~= nil and native.type(camera) ~= "camera") then
     local got = check.describe(scene) .. " and " .. check.describe(camera)
-    check.fail(WHERE, "'frame' must return a scene and a camera, got %s for frame %d", got, i)
+    check.fail(WHERE, "frame must return a scene and a camera, got %s for frame %d", got, i)
   end
   return scene, camera
 end

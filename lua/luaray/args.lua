@@ -57,7 +57,7 @@ local function read_defaults(defaults)
   for field, default in pairs(defaults) do
     check.that(type(field) == "string", WHERE, "an option's name", "a string", field)
     local kind = TYPES[type(default) == "number" and math.type(default) or type(default)]
-    check.that(kind, WHERE, "'" .. field .. "'", "a number, string or boolean", default)
+    check.that(kind, WHERE, field, "a number, string or boolean", default)
     if flags[dashed(field)] then
       check.fail(WHERE, "two options would both be called '--%s'", dashed(field))
     end
@@ -109,12 +109,12 @@ local function read_option(flags, words, at)
     if flag.type == TYPES.boolean and BOOLEANS[following] == nil then
       return flag, true, at + 1
     elseif not following or following:sub(1, 2) == "--" then
-      check.fail(WHERE, "'--%s' needs a value (%s)", name, flag.type.expected)
+      check.fail(WHERE, "--%s needs a value (%s)", name, flag.type.expected)
     end
     text, at = following, at + 1
   end
   local value = flag.type.parse(text)
-  check.that(value ~= nil, WHERE, "'--" .. name .. "'", flag.type.expected, text)
+  check.that(value ~= nil, WHERE, "--" .. name, flag.type.expected, text)
   return flag, value, at + 1
 end
 

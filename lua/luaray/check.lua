@@ -141,7 +141,7 @@ function check.options(where, given, rules)
       options[name] = rule.default
     else
       options[name] = rule.accept(value)
-      check.that(options[name] ~= nil, where, "'" .. name .. "'", rule.expected, value)
+      check.that(options[name] ~= nil, where, name, rule.expected, value)
     end
   end
   return options

@@ -37,7 +37,7 @@ local function read_template(output)
     end
   end)
   local expected = "a file name with one %d for the frame's number, like 'frames/%04d.png'"
-  check.that(numbers == 1, "animate", "'output'", expected, output)
+  check.that(numbers == 1, "animate", "output", expected, output)
   return template
 end
 

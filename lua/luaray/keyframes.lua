@@ -126,7 +126,7 @@ return function(list)
     check.fail(WHERE, "needs at least one {time, value}")
   end
   local blend = BLENDS[list.interpolation or "linear"]
-  check.that(blend, WHERE, "'interpolation'", "'linear' or 'spline'", list.interpolation)
+  check.that(blend, WHERE, "interpolation", "'linear' or 'spline'", list.interpolation)
   add_velocities(keys)
 
   local first, last = keys[1], keys[#keys]

@@ -20,9 +20,9 @@ local function frames_named(only, frames)
     local first = whole(span:match "^(%d+)%-%d+$" or span:match "^%d+$")
     local last = whole(span:match "%d+$")
     local valid = first and last and stride and first >= 1 and last >= first and stride >= 1
-    check.that(valid, WHERE, "'only'", "frames from 1 up, like '7', '10-20' or '1-100:5'", only)
+    check.that(valid, WHERE, "only", "frames from 1 up, like '7', '10-20' or '1-100:5'", only)
     if first > frames then
-      check.fail(WHERE, "'only' asks for frame %d, but 'frames' is %d", first, frames)
+      check.fail(WHERE, "only asks for frame %d, but frames is %d", first, frames)
     end
     for i = first, math.min(last or first, frames), stride do
       named[i] = true
@@ -35,7 +35,7 @@ end
 ---@return integer k, integer n
 local function read_shard(shard)
   local k, n = whole(shard:match "^(%d+)/%d+$") or 0, whole(shard:match "/(%d+)$") or 0
-  check.that(k >= 1 and k <= n, WHERE, "'shard'", "'k/n' with k from 1 to n, like '2/8'", shard)
+  check.that(k >= 1 and k <= n, WHERE, "shard", "'k/n' with k from 1 to n, like '2/8'", shard)
   return k, n
 end
 

@@ -35,7 +35,7 @@ local video = {}
 ---@return {options: string, rounds: integer}
 function video.format_of(path)
   local format = not path:find "\0" and FORMATS[(path:match "%.([^.]*)$" or ""):lower()]
-  check.that(format, WHERE, "'video'", "a file name that ends in .mp4, .webm or .gif", path)
+  check.that(format, WHERE, "video", "a file name that ends in .mp4, .webm or .gif", path)
   return format --[[@as table]]
 end
 
@@ -43,7 +43,7 @@ end
 function video.require_ffmpeg()
   local status, cause = native.run { "ffmpeg", "-version" }
   if not status then
-    check.fail(WHERE, "'video' needs ffmpeg (on Debian: apt install ffmpeg): %s", cause)
+    check.fail(WHERE, "video needs ffmpeg (on Debian: apt install ffmpeg): %s", cause)
   end
 end
 
