@@ -26,20 +26,12 @@ void lrb_open_system(lua_State *L, int native);
 void lrb_run_embedded(lua_State *L, int rt, int native);
 
 extern const lrb_class lrb_vec3_class, lrb_transform_class, lrb_texture_class, lrb_material_class,
-    lrb_shape_class, lrb_light_class, lrb_background_class, lrb_scene_class, lrb_camera_class,
-    lrb_image_class;
+    lrb_shape_class, lrb_spheres_class, lrb_mesh_class, lrb_light_class, lrb_background_class,
+    lrb_scene_class, lrb_camera_class, lrb_image_class;
 
-/* Pushes a material that a model brought along, which no script can reach yet. `wrapped` is a
- * table from texture handles to their userdata, so that shared textures stay shared. */
-void lrb_wrap_material(lua_State *L, lr_material *material, int wrapped);
-/* Gives such a material or texture, on top of the stack, the userdata of its textures. */
-void lrb_wrap_textures(lua_State *L, int wrapped);
-
-/* Pushes an empty image box, and after that fills it with a new reference or raises `error`. */
-lrb_box *lrb_new_image(lua_State *L);
+/* Fills an empty box of lrb_image_class with a new reference, or raises `error` for NULL. */
 void lrb_fill_image(lua_State *L, lrb_box *box, lr_image *image, const char *function,
                     const lr_error *error);
-size_t lrb_image_bytes(const lr_image *image);
 /* Takes the width and the height from arguments 1 and 2. */
 lr_image *lrb_push_black_image(lua_State *L, const char *function);
 /* The names of lr_pass, without "color". */

@@ -160,7 +160,8 @@ static void prepare_radii(lua_State *L, const lrb_given *given)
         return;
     }
     double radius = lrb_check_number(L, given->index, given->function, given->field->name);
-    *(float *)lrb_new_list(L, LRB_NUMBERS, 1, sizeof(float))->storage = (float)radius;
+    void *shared = lrb_new_list(L, LRB_NUMBERS, 1, sizeof(float))->storage;
+    *(float *)shared = (float)radius;
     lua_replace(L, given->index);
 }
 

@@ -1,5 +1,6 @@
 #include "bind/fields.h"
 
+#include "bind/identity.h"
 #include "bind/state.h"
 
 #include <string.h>
@@ -198,16 +199,15 @@ static int count_keepers(const lrb_field *fields, const lrb_field *end)
     return count;
 }
 
-int lrb_slot_of(const lrb_class *type, const lrb_field *field)
+static int slot_of(const lrb_class *type, const lrb_field *field)
 {
-    return type->record->private_slots + count_keepers(type->fields, field) + 1;
+    return type->slots + count_keepers(type->fields, field) + 1;
 }
 
 lrb_box *lrb_new_record(lua_State *L, const lrb_class *type)
 {
-    const lrb_record *record = type->record;
-    int slots = record->private_slots + count_keepers(type->fields, NULL);
-    return lrb_new(L, type, record->size ? record->size : sizeof(lrb_box), slots);
+    size_t size = type->record && type->record->size ? type->record->size : sizeof(lrb_box);
+    return lrb_new(L, type, size, type->slots + count_keepers(type->fields, NULL));
 }
 
 static void keep(lua_State *L, int self, const lrb_class *type, const lrb_given *given)
@@ -217,12 +217,15 @@ static void keep(lua_State *L, int self, const lrb_class *type, const lrb_given 
         lua_pushvalue(L, given->index);
     else
         lua_pushnil(L);
-    lua_setiuservalue(L, self, lrb_slot_of(type, field_named(type->fields, given->field->name)));
+    /* The field may be from another list of the same names, such as load_model's. */
+    lua_setiuservalue(L, self, slot_of(type, field_named(type->fields, given->field->name)));
+    if (kept && kept->boxed && type->replaceable)
+        lrb_remember(L, given->index);
 }
 
-void lrb_commit(lua_State *L, int self, const lrb_edit *edit, void *definition)
+void lrb_commit(lua_State *L, int self, const lrb_class *type, const lrb_edit *edit,
+                void *definition)
 {
-    const lrb_class *type = lrb_class_of(L, self);
     lrb_box *box = lua_touserdata(L, self);
     if (box->handle)
         lrb_state_of(L)->edits++;
@@ -252,7 +255,7 @@ int lrb_construct(lua_State *L, const lrb_class *type)
     lrb_definition definition;
     type->record->defaults(type->kind, &definition);
     lrb_store(L, &edit, &definition);
-    lrb_commit(L, lua_gettop(L), &edit, &definition);
+    lrb_commit(L, lua_gettop(L), type, &edit, &definition);
     return 1;
 }
 
@@ -287,11 +290,13 @@ void lrb_push_field(lua_State *L, const lrb_class *type, const lrb_field *field)
         return;
     }
     if (field->kind->keeps)
-        lua_getiuservalue(L, 1, lrb_slot_of(type, field));
+        lua_getiuservalue(L, 1, slot_of(type, field));
     const void *member = member_at(&definition, field->offset);
     if (field->choices)
         lua_pushstring(L, field->choices[*(const int *)member]);
-    else if (field->kind->push)
+    else if (field->holds)
+        lrb_identify(L, field->holds, *(void *const *)member);
+    else
         field->kind->push(L, member);
 }
 
@@ -300,7 +305,7 @@ static void update(lua_State *L, const lrb_class *type, const lrb_edit *edit)
     lrb_definition definition;
     type->record->load(lrb_self(L, type, edit->function), &definition);
     lrb_store(L, edit, &definition);
-    lrb_commit(L, 1, edit, &definition);
+    lrb_commit(L, 1, type, edit, &definition);
 }
 
 static void reset_field(lua_State *L, const lrb_class *type, const lrb_edit *edit,
@@ -313,10 +318,10 @@ static void reset_field(lua_State *L, const lrb_class *type, const lrb_edit *edi
            field->kind->size);
     if (field->flag)
         *(bool *)member_at(&definition, field->flag) = *(bool *)member_at(&defaults, field->flag);
-    lrb_commit(L, 1, edit, &definition);
+    lrb_commit(L, 1, type, edit, &definition);
     if (field->kind->keeps) {
         lua_pushnil(L);
-        lua_setiuservalue(L, 1, lrb_slot_of(type, field));
+        lua_setiuservalue(L, 1, slot_of(type, field));
     }
 }
 

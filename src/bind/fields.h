@@ -22,10 +22,10 @@ typedef struct {
     /* Optional, first phase: replaces the value with one that `store` can take as it is. */
     void (*prepare)(lua_State *L, const lrb_given *given);
     void (*store)(lua_State *L, const lrb_given *given, void *member);
-    /* Optional. If the kind `keeps`, the kept value or nil is on top, and is the result unless
-     * this pushes another. */
+    /* Fields with `choices` or `holds` need none. If the kind `keeps`, the kept value or nil is on
+     * top, and is the result unless this pushes another. */
     void (*push)(lua_State *L, const void *member);
-    bool keeps; /* a boxed value is kept in a user value, and reads back as itself */
+    bool keeps; /* a boxed value is kept alive in a user value */
 } lrb_kind;
 
 /* A list of fields ends with {0}. */
@@ -37,7 +37,7 @@ struct lrb_field {
     bool required;              /* the others go back to their defaults when given nil */
     int min, max;               /* for lrb_integer_kind */
     const char *const *choices; /* for lrb_choice_kind: a name for each value, then NULL */
-    const lrb_class *holds;     /* for lrb_handle_kind */
+    const lrb_class *holds;     /* for lrb_handle_kind: the family */
     /* Optional: pushes the field of the open object at index 1, in place of the kind's `push`. */
     void (*get)(lua_State *L, const lrb_field *field);
 };
@@ -54,8 +54,7 @@ typedef struct {
 
 /* How a class's fields reach the core. Definitions fit in LRB_MAX_DEFINITION bytes. */
 struct lrb_record {
-    size_t size;       /* of the userdata; 0: just the box */
-    int private_slots; /* the user values before those of the fields */
+    size_t size; /* of the userdata; 0: just the box */
     void (*defaults)(int kind, void *definition);
     void (*load)(const lrb_box *box, void *definition);
     /* Fills an empty box, or updates a full one. */
@@ -90,9 +89,8 @@ bool lrb_edit_sets(const lrb_edit *edit, const char *name);
 /* Pushes an empty object with room for what its fields keep. */
 lrb_box *lrb_new_record(lua_State *L, const lrb_class *type);
 /* Commits a definition, with the edit already stored in it, to the object at `self`. */
-void lrb_commit(lua_State *L, int self, const lrb_edit *edit, void *definition);
-/* The user value in which an object of this class keeps the field. */
-int lrb_slot_of(const lrb_class *type, const lrb_field *field);
+void lrb_commit(lua_State *L, int self, const lrb_class *type, const lrb_edit *edit,
+                void *definition);
 
 /* Registers a class, and puts its constructor in a table under the last word of its name. */
 void lrb_add_constructor(lua_State *L, int table, const lrb_class *type);

@@ -23,18 +23,13 @@ lr_image *luaray_to_image(lua_State *L, int index)
 
 /* ---- Making images ---- */
 
-lrb_box *lrb_new_image(lua_State *L)
-{
-    return lrb_new(L, &lrb_image_class, sizeof(lrb_box), SLOT_PASSES);
-}
-
-size_t lrb_image_bytes(const lr_image *image)
+static size_t bytes_of(const lr_image *image)
 {
     const lr_image_info *info = lr_image_describe(image);
     size_t bytes = (size_t)info->width * (size_t)info->height * (size_t)info->channels * 4;
     for (lr_pass pass = 0; pass < LR_PASS_COUNT; pass++) {
         const lr_image *layer = lr_image_pass(image, pass);
-        bytes += layer && layer != image ? lrb_image_bytes(layer) : 0;
+        bytes += layer && layer != image ? bytes_of(layer) : 0;
     }
     return bytes;
 }
@@ -45,14 +40,14 @@ void lrb_fill_image(lua_State *L, lrb_box *box, lr_image *image, const char *fun
     if (!image)
         lrb_raise_error(L, function, error);
     box->handle = image;
-    lrb_charge(L, box, lrb_image_bytes(image));
+    lrb_charge(L, box, bytes_of(image));
 }
 
 lr_image *lrb_push_black_image(lua_State *L, const char *function)
 {
     int width = lrb_check_range(L, 1, function, "width", 1, LR_MAX_IMAGE_SIDE);
     int height = lrb_check_range(L, 2, function, "height", 1, LR_MAX_IMAGE_SIDE);
-    lrb_box *box = lrb_new_image(L);
+    lrb_box *box = lrb_new_box(L, &lrb_image_class);
     lr_error error;
     lrb_fill_image(L, box, lr_image_create(width, height, &error), function, &error);
     return box->handle;
@@ -68,7 +63,7 @@ static int image_new(lua_State *L)
 static int image_visualize(lua_State *L)
 {
     self(L, "image:visualize");
-    lrb_box *box = lrb_new_image(L);
+    lrb_box *box = lrb_new_box(L, &lrb_image_class);
     lr_error error;
     lr_image *picture = lr_image_visualize(self(L, "image:visualize"), &error);
     lrb_fill_image(L, box, picture, "image:visualize", &error);
@@ -83,7 +78,7 @@ static int image_merge(lua_State *L)
     if (count == 0 || count > MOST_SLICES)
         lrb_raise(L, "merge: there must be from 1 to %d images, got %zu", MOST_SLICES, count);
     lr_image **slices = lua_newuserdatauv(L, count * sizeof(lr_image *), 0);
-    lrb_box *box = lrb_new_image(L);
+    lrb_box *box = lrb_new_box(L, &lrb_image_class);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, 1, (lua_Integer)i + 1);
         slices[i] = lrb_check_handle(L, -1, &lrb_image_class, "merge",
@@ -240,7 +235,7 @@ static void get_passes(lua_State *L, const lrb_field *field)
         lua_rawget(L, passes);
         if (!luaray_to_image(L, -1)) { /* not made yet, or closed since */
             lua_pop(L, 1);
-            lrb_box *box = lrb_new_image(L);
+            lrb_box *box = lrb_new_box(L, &lrb_image_class);
             lrb_fill_image(L, box, lr_retain(lr_image_pass(self(L, "image"), pass)), "image", NULL);
             lua_rawset(L, passes);
         }
@@ -267,8 +262,9 @@ static const luaL_Reg methods[] = {
     {NULL, NULL},
 };
 
-const lrb_class lrb_image_class = {"image", .methods = methods, .fields = fields, .boxed = true,
-                                   .closable = true};
+const lrb_class lrb_image_class = {"image",          .methods = methods,
+                                   .fields = fields, .slots = SLOT_PASSES,
+                                   .boxed = true,    .closable = true};
 
 void lrb_open_image(lua_State *L, int rt, int native)
 {

@@ -32,7 +32,7 @@ int lrb_load_image(lua_State *L)
 {
     lrb_limit_arguments(L, "load_image", 1);
     const char *path = lrb_check_string(L, 1, "load_image", "path");
-    lrb_box *box = lrb_new_image(L);
+    lrb_box *box = lrb_new_box(L, &lrb_image_class);
     lr_error error;
     lrb_fill_image(L, box, lr_image_load(path, &error), "load_image", &error);
     return 1;

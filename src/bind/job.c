@@ -198,7 +198,7 @@ void lrb_finish_job(lua_State *L, bool announce_stop, const char *function)
     if (failed)
         lrb_raise_error(L, function, &note);
 
-    lrb_box *box = lrb_new_image(L);
+    lrb_box *box = lrb_new_box(L, &lrb_image_class);
     if (job->box.closed)
         lrb_raise(L, "%s: the job was closed before it gave its image", function);
     lr_image *image = lr_retain(job->box.handle);
@@ -233,7 +233,7 @@ static int job_progress(lua_State *L)
 static int job_image(lua_State *L)
 {
     lrb_self(L, &job_class, "job:image");
-    lrb_box *box = lrb_new_image(L);
+    lrb_box *box = lrb_new_box(L, &lrb_image_class);
     const job_box *job = self(L, "job:image");
     lr_error error;
     lr_image *image =

@@ -2,19 +2,13 @@
 
 #include "base/vec3.h"
 #include "bind/bind.h"
+#include "bind/identity.h"
 
 lrb_list *lrb_new_list(lua_State *L, lrb_layout layout, size_t count, size_t bytes)
 {
     lrb_list *list = lrb_new(L, &lrb_list_class, sizeof *list + bytes, 1);
     list->array = (lrb_array){.items = list->storage, .count = count, .layout = layout};
     return list;
-}
-
-void lrb_wrap_objects(lua_State *L, size_t count)
-{
-    lrb_new_list(L, LRB_OBJECTS, count, count * sizeof(void *));
-    lua_insert(L, -2);
-    lua_setiuservalue(L, -2, 1);
 }
 
 static void push_triangle(lua_State *L, const uint32_t *corners)
@@ -41,6 +35,9 @@ static void push_item(lua_State *L, lua_Integer position)
         lua_getiuservalue(L, 1, 1);
         lua_rawgeti(L, -1, position);
         lua_remove(L, -2);
+    } else if (array->layout == LRB_MATERIALS) {
+        lua_pushnil(L);
+        lrb_identify(L, &lrb_material_class, ((lr_material *const *)array->items)[i]);
     } else if (array->layout == LRB_NUMBERS) {
         lua_pushnumber(L, floats[0]);
     } else if (array->layout == LRB_PAIRS) {

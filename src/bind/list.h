@@ -5,7 +5,8 @@
 #include "bind/userdata.h"
 
 typedef enum {
-    LRB_OBJECTS,   /* the user value is a table of them */
+    LRB_OBJECTS,   /* the user value is a table of shapes; the storage is scratch */
+    LRB_MATERIALS, /* lr_material * */
     LRB_NUMBERS,   /* 1 float each */
     LRB_PAIRS,     /* 2 floats each */
     LRB_VECTORS,   /* 3 floats each */
@@ -31,7 +32,5 @@ extern const lrb_class lrb_list_class;
 
 /* Pushes a list whose items are `bytes` of its own storage. */
 lrb_list *lrb_new_list(lua_State *L, lrb_layout layout, size_t count, size_t bytes);
-/* Replaces the table on top with a list of its `count` objects, with room for their handles. */
-void lrb_wrap_objects(lua_State *L, size_t count);
 
 #endif

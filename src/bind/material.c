@@ -94,11 +94,9 @@ static const lrb_field volume_fields[] = {
     {0},
 };
 
-const lrb_class lrb_material_class = {"material", .boxed = true};
-
 #define MATERIAL(name, kind_)                                                                      \
     "material." #name, .base = &lrb_material_class, .fields = name##_fields, .record = &record,    \
-                       .kind = (kind_), .boxed = true
+                       .kind = (kind_), .replaceable = true, .boxed = true
 
 /* In the order of lr_material_kind. */
 static const lrb_class classes[] = {
@@ -111,13 +109,12 @@ static const lrb_class classes[] = {
     {MATERIAL(volume, LR_VOLUME)},
 };
 
-void lrb_wrap_material(lua_State *L, lr_material *material, int wrapped)
+static const lrb_class *class_of(const void *handle)
 {
-    const lrb_class *type = &classes[lr_material_definition(material).kind];
-    lrb_box *box = lrb_new_record(L, type);
-    box->handle = lr_retain(material);
-    lrb_wrap_textures(L, wrapped);
+    return &classes[lr_material_definition(handle).kind];
 }
+
+const lrb_class lrb_material_class = {"material", .class_of = class_of, .boxed = true};
 
 void lrb_open_material(lua_State *L, int rt)
 {

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 
-enum { SLOT_MATERIALS = 1 };
 enum { BYTES_PER_TRIANGLE = 100 }; /* with its share of the vertices and the tree */
 
 typedef struct {
@@ -13,8 +12,6 @@ typedef struct {
     lrb_array vertices, faces, normals, uvs, colors;
     lr_choice smooth;
 } mesh_def;
-
-static const lrb_class mesh_class;
 
 static const lr_mesh_def *geometry_of(const lrb_box *box)
 {
@@ -154,27 +151,32 @@ static void get_triangle_count(lua_State *L, const lrb_field *field)
     lua_pushinteger(L, (lua_Integer)geometry_of(lua_touserdata(L, 1))->triangle_count);
 }
 
+/* Leaves out the NULL of faces that have no material. No edit changes the list's length. */
 static void get_materials(lua_State *L, const lrb_field *field)
 {
     (void)field;
-    if (lua_getiuservalue(L, 1, SLOT_MATERIALS) == LUA_TNIL)
-        lrb_new_list(L, LRB_OBJECTS, 0, 0);
+    size_t count = geometry_of(lua_touserdata(L, 1))->material_count;
+    lrb_list *list = lrb_new_list(L, LRB_MATERIALS, 0, count * sizeof(lr_material *));
+    const lrb_box *box = lrb_self(L, &lrb_mesh_class, "mesh");
+    list->box.handle = lr_retain(lr_object_definition(box->handle)->mesh);
+    lr_material *const *materials = geometry_of(box)->materials;
+    for (size_t i = 0; i < count; i++) {
+        if (materials[i])
+            list->storage[list->array.count++] = materials[i];
+    }
 }
 
 static int mesh_area(lua_State *L)
 {
-    const lrb_box *box = lrb_self(L, &mesh_class, "mesh:area");
+    const lrb_box *box = lrb_self(L, &lrb_mesh_class, "mesh:area");
     const lr_object_def *def = lr_object_definition(box->handle);
     lua_pushnumber(L, lr_mesh_area(def->mesh, def->transform));
     return 1;
 }
 
 LRB_CHECK_DEFINITION(mesh_def);
-static const lrb_record record = {.private_slots = 1,
-                                  .defaults = mesh_defaults,
-                                  .load = mesh_load,
-                                  .commit = mesh_commit,
-                                  .weigh = mesh_weigh};
+static const lrb_record record = {
+    .defaults = mesh_defaults, .load = mesh_load, .commit = mesh_commit, .weigh = mesh_weigh};
 
 #define ARRAY(name, kind) LRB_FIELD(#name, kind, mesh_def, name), .get = lrb_get_array
 
@@ -193,14 +195,15 @@ static const lrb_field mesh_fields[] = {
 
 static const luaL_Reg methods[] = {{"area", mesh_area}, {NULL, NULL}};
 
-static const lrb_class mesh_class = {"mesh",
-                                     .base = &lrb_shape_class,
-                                     .methods = methods,
-                                     .fields = mesh_fields,
-                                     .record = &record,
-                                     .kind = LR_MESH,
-                                     .boxed = true,
-                                     .closable = true};
+const lrb_class lrb_mesh_class = {"mesh",
+                                  .base = &lrb_shape_class,
+                                  .methods = methods,
+                                  .fields = mesh_fields,
+                                  .record = &record,
+                                  .kind = LR_MESH,
+                                  .boxed = true,
+                                  .replaceable = true,
+                                  .closable = true};
 
 /* ---- Models ---- */
 
@@ -249,22 +252,6 @@ static lrb_box *push_geometry(lua_State *L, const char *path, const model_def *d
     return box;
 }
 
-static void push_materials(lua_State *L, const lr_mesh_def *mesh)
-{
-    lua_newtable(L);
-    int wrapped = lua_gettop(L);
-    size_t count = 0;
-    lua_newtable(L);
-    for (size_t i = 0; i < mesh->material_count; i++) {
-        if (mesh->materials[i]) {
-            lrb_wrap_material(L, mesh->materials[i], wrapped);
-            lua_rawseti(L, -2, (lua_Integer)++count);
-        }
-    }
-    lrb_wrap_objects(L, count);
-    lua_remove(L, wrapped);
-}
-
 static int load_model(lua_State *L)
 {
     lrb_limit_arguments(L, "load_model", 2);
@@ -277,13 +264,11 @@ static int load_model(lua_State *L)
     lrb_store(L, &edit, &def);
 
     lrb_box *geometry = push_geometry(L, path, &def);
-    lrb_new_record(L, &mesh_class);
-    push_materials(L, lr_mesh_definition(geometry->handle));
-    lua_setiuservalue(L, -2, SLOT_MATERIALS);
+    lrb_new_record(L, &lrb_mesh_class);
 
     lrb_store(L, &edit, &def); /* again, for Lua code has run since */
     load_geometry(&def.mesh, geometry->handle);
-    lrb_commit(L, lua_gettop(L), &edit, &def);
+    lrb_commit(L, lua_gettop(L), &lrb_mesh_class, &edit, &def);
     lrb_close(L, geometry);
     return 1;
 }
@@ -291,7 +276,7 @@ static int load_model(lua_State *L)
 void lrb_open_mesh(lua_State *L, int rt)
 {
     lrb_register(L, &geometry_class);
-    lrb_add_constructor(L, rt, &mesh_class);
+    lrb_add_constructor(L, rt, &lrb_mesh_class);
     lua_pushcfunction(L, load_model);
     lua_setfield(L, rt, "load_model");
 }

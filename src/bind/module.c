@@ -1,5 +1,6 @@
 /* luaopen_luaray: builds `rt`, and the private `native` table that our Lua files use. */
 #include "bind/bind.h"
+#include "bind/identity.h"
 #include "bind/state.h"
 #include "luaray_lua.h"
 
@@ -78,6 +79,7 @@ __attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
     lrb_add_functions(L, native, native_functions);
 
     lrb_open_state(L, rt, native);
+    lrb_open_identity(L);
     lrb_open_vec3(L, rt);
     lrb_open_color(L, rt);
     lrb_open_transform(L, rt);

@@ -1,12 +1,13 @@
 /* Scenes: a background, and shapes and lights in order of addition. */
 #include "base/vec3.h"
 #include "bind/bind.h"
+#include "bind/identity.h"
 #include "bind/kinds.h"
 #include "bind/state.h"
 
 #include <string.h>
 
-/* The entries are a table of userdata, in step with the core's list. */
+/* The entries are a table that keeps the userdata alive, in step with the core's list. */
 enum { SLOT_ENTRIES = 1, SLOT_PROBE, SLOT_BACKGROUND };
 enum { PROBE_BYTES_PER_OBJECT = 128 };
 
@@ -115,13 +116,28 @@ lr_scene *lrb_check_scene(lua_State *L, int index, const char *function)
 
 /* ---- Entries ---- */
 
-static lrb_box *check_entry(lua_State *L, int index, const char *function)
+static void check_entry(lua_State *L, int index, const char *function)
 {
     const lrb_class *type = lrb_class_of(L, index);
     if (!type || (type->base != &lrb_shape_class && type->base != &lrb_light_class))
         lrb_raise_expected(L, index, function, lrb_format("argument %d", index - 1).text,
                            "a shape or a light");
-    return lua_touserdata(L, index);
+    if (((lrb_box *)lua_touserdata(L, index))->closed)
+        lrb_raise(L, "%s: argument %d is a closed %s", function, index - 1, type->name);
+}
+
+static lr_object *object_at(lua_State *L, int index)
+{
+    return ((lrb_box *)lua_touserdata(L, index))->handle;
+}
+
+/* Pushes nil past the end. */
+static void push_entry(lua_State *L, size_t index, const char *function)
+{
+    lr_object *object = lr_scene_object(push_entries(L, function), index);
+    lua_rawgeti(L, -1, (lua_Integer)(index + 1));
+    if (!object || lr_object_definition(object)->kind < LR_POINT_LIGHT)
+        lrb_identify(L, &lrb_shape_class, object);
 }
 
 /* Cuts the scene back to `count` entries, out of the `written` that its table has. */
@@ -139,11 +155,9 @@ static int scene_add(lua_State *L)
 {
     int last = lua_gettop(L);
     lr_scene *scene = push_entries(L, "scene:add");
-    for (int i = 2; i <= last; i++) {
-        if (check_entry(L, i, "scene:add")->closed)
-            lrb_raise(L, "scene:add: argument %d is a closed %s", i - 1, lrb_class_of(L, i)->name);
-    }
     size_t count = lr_scene_count(scene), written = count;
+    for (int i = 2; i <= last; i++)
+        check_entry(L, i, "scene:add");
     for (int i = 2; i <= last; i++) {
         lua_pushvalue(L, i);
         lua_rawseti(L, -2, (lua_Integer)++written);
@@ -151,7 +165,7 @@ static int scene_add(lua_State *L)
     lrb_state_of(L)->edits++;
     for (int i = 2; i <= last; i++) {
         lr_error error;
-        if (!lr_scene_add(scene, ((lrb_box *)lua_touserdata(L, i))->handle, &error)) {
+        if (!lr_scene_add(scene, object_at(L, i), &error)) {
             undo_add(L, scene, count, written);
             lrb_raise_error(L, "scene:add", &error);
         }
@@ -160,33 +174,23 @@ static int scene_add(lua_State *L)
     return last - 1;
 }
 
-static bool is_entry(lua_State *L, lua_Integer position, int index)
-{
-    lua_rawgeti(L, -1, position);
-    bool same = lua_rawequal(L, -1, index);
-    lua_pop(L, 1);
-    return same;
-}
-
-/* Takes closed objects too, since they stay in the scene. */
 static int scene_remove(lua_State *L)
 {
     self(L, "scene:remove");
     lrb_limit_arguments(L, "scene:remove", 2);
-    check_entry(L, 2, "scene:remove");
     lr_scene *scene = push_entries(L, "scene:remove");
-    lua_Integer count = (lua_Integer)lr_scene_count(scene), position = 1;
-    while (position <= count && !is_entry(L, position, 2))
-        position++;
-    if (position <= count) {
-        lr_scene_remove(scene, (size_t)position - 1);
-        lrb_state_of(L)->edits++;
+    check_entry(L, 2, "scene:remove");
+    const lr_object *object = object_at(L, 2);
+    size_t count = lr_scene_count(scene), index = 0;
+    while (index < count && lr_scene_object(scene, index) != object)
+        index++;
+    lr_scene_remove(scene, index);
+    lrb_state_of(L)->edits++;
+    for (size_t i = index + 1; i <= count; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        lua_rawseti(L, -2, (lua_Integer)i);
     }
-    for (lua_Integer i = position; i <= count; i++) {
-        lua_rawgeti(L, -1, i + 1);
-        lua_rawseti(L, -2, i);
-    }
-    lua_pushboolean(L, position <= count);
+    lua_pushboolean(L, index < count);
     return 1;
 }
 
@@ -201,13 +205,12 @@ static int scene_clear(lua_State *L)
 
 static int scene_find(lua_State *L)
 {
-    self(L, "scene:find");
+    const lr_scene *scene = self(L, "scene:find");
     const char *name = lrb_check_string(L, 2, "scene:find", "name");
-    const lr_scene *scene = push_entries(L, "scene:find");
     for (size_t i = 0; i < lr_scene_count(scene); i++) {
         const char *candidate = lr_object_definition(lr_scene_object(scene, i))->name;
         if (candidate && strcmp(candidate, name) == 0) {
-            lua_rawgeti(L, -1, (lua_Integer)i + 1);
+            push_entry(L, i, "scene:find");
             return 1;
         }
     }
@@ -217,12 +220,7 @@ static int scene_find(lua_State *L)
 
 static int scene_item(lua_State *L)
 {
-    const lr_scene *scene = push_entries(L, "scene");
-    lua_Integer position = lua_tointeger(L, 2);
-    if ((size_t)position - 1 < lr_scene_count(scene))
-        lua_rawgeti(L, -1, position);
-    else
-        lua_pushnil(L);
+    push_entry(L, (size_t)lua_tointeger(L, 2) - 1, "scene");
     return 1;
 }
 
@@ -304,8 +302,7 @@ static int scene_hit(lua_State *L)
     size_t bytes = lr_scene_count(self(L, "scene:hit")) * PROBE_BYTES_PER_OBJECT;
     lr_hit hit;
     if (lr_probe_hit(probe->box.handle, origin, direction, min, max, &hit)) {
-        push_entries(L, "scene:hit");
-        lua_rawgeti(L, -1, (lua_Integer)hit.object + 1);
+        push_entry(L, hit.object, "scene:hit");
         push_hit(L, &hit);
     } else {
         lua_pushnil(L);
@@ -318,10 +315,8 @@ static int scene_hit(lua_State *L)
 /* ---- The class ---- */
 
 LRB_CHECK_DEFINITION(lr_scene_def);
-static const lrb_record record = {.private_slots = SLOT_BACKGROUND - 1,
-                                  .defaults = scene_defaults,
-                                  .load = scene_load,
-                                  .commit = scene_commit};
+static const lrb_record record = {
+    .defaults = scene_defaults, .load = scene_load, .commit = scene_commit};
 
 static const lrb_field fields[] = {
     {LRB_FIELD("background", background, lr_scene_def, background)},
@@ -337,9 +332,10 @@ static const luaL_Reg methods[] = {
 
 static const luaL_Reg metamethods[] = {{"__len", scene_len}, {NULL, NULL}};
 
-const lrb_class lrb_scene_class = {"scene",          .methods = methods, .metamethods = metamethods,
-                                   .fields = fields, .record = &record,  .item = scene_item,
-                                   .boxed = true,    .closable = true};
+const lrb_class lrb_scene_class = {
+    "scene",           .methods = methods, .metamethods = metamethods,   .fields = fields,
+    .record = &record, .item = scene_item, .slots = SLOT_BACKGROUND - 1, .boxed = true,
+    .closable = true};
 
 void lrb_open_scene(lua_State *L, int rt)
 {

@@ -26,7 +26,9 @@ static void prepare_members(lua_State *L, const lrb_given *given)
                                "a shape");
         lua_rawseti(L, -2, (lua_Integer)i);
     }
-    lrb_wrap_objects(L, count);
+    lrb_new_list(L, LRB_OBJECTS, count, count * sizeof(lr_object *));
+    lua_insert(L, -2);
+    lua_setiuservalue(L, -2, 1);
     lua_replace(L, given->index);
 }
 
@@ -154,8 +156,6 @@ static int shape_bounds(lua_State *L)
 
 static const luaL_Reg methods[] = {{"bounds", shape_bounds}, {NULL, NULL}};
 
-const lrb_class lrb_shape_class = {"shape", .methods = methods, .boxed = true};
-
 #define SHAPE(name, kind_)                                                                         \
 #name, .base = &lrb_shape_class, .fields = name##_fields, .record = &lrb_object_record,        \
            .kind = (kind_), .boxed = true
@@ -170,6 +170,19 @@ static const lrb_class classes[] = {
     {SHAPE(group, LR_GROUP), .positional = LRB_NAMES("shapes")},
     {SHAPE(instance, LR_INSTANCE), .positional = LRB_NAMES("shape", "transform", "material")},
 };
+
+static const lrb_class *class_of(const void *handle)
+{
+    int kind = (int)lr_object_definition(handle)->kind;
+    for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
+        if (classes[i].kind == kind)
+            return &classes[i];
+    }
+    return kind == LR_MESH ? &lrb_mesh_class : &lrb_spheres_class;
+}
+
+const lrb_class lrb_shape_class = {"shape", .methods = methods, .class_of = class_of,
+                                   .boxed = true};
 
 void lrb_open_shape(lua_State *L, int rt)
 {

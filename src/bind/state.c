@@ -128,11 +128,11 @@ static int on_warning(lua_State *L)
     return 1;
 }
 
-static void push_weak_set(lua_State *L)
+void lrb_push_weak_table(lua_State *L, const char *mode)
 {
     lua_newtable(L);
     lua_newtable(L);
-    lua_pushliteral(L, "k");
+    lua_pushstring(L, mode);
     lua_setfield(L, -2, "__mode");
     lua_setmetatable(L, -2);
 }
@@ -144,7 +144,7 @@ static void create_state(lua_State *L)
         (lrb_state){.next_collection = GARBAGE_ALLOWANCE, .catches_sigint = lrb_sigint_is_caught()};
     lua_newtable(L);
     lua_setiuservalue(L, -2, SLOT_WARNED);
-    push_weak_set(L);
+    lrb_push_weak_table(L, "k");
     lua_setiuservalue(L, -2, SLOT_RUNNING);
     lua_newtable(L);
     lua_pushcfunction(L, state_gc);

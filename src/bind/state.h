@@ -15,6 +15,7 @@ typedef struct {
 void lrb_open_state(lua_State *L, int rt, int native);
 lrb_state *lrb_state_of(lua_State *L);
 void lrb_push_native(lua_State *L);
+void lrb_push_weak_table(lua_State *L, const char *mode);
 
 /* Tells the collector how much native memory a box holds. May collect, so call it last. */
 void lrb_charge(lua_State *L, lrb_box *box, size_t bytes);

@@ -1,6 +1,7 @@
 /* Textures, and the kinds of field that take one. */
 #include "base/vec3.h"
 #include "bind/bind.h"
+#include "bind/identity.h"
 #include "bind/kinds.h"
 #include "bind/state.h"
 
@@ -39,14 +40,20 @@ static void store_scalar_param(lua_State *L, const lrb_given *given, void *membe
 
 static void push_color_param(lua_State *L, const void *member)
 {
-    if (lua_isnil(L, -1))
-        lrb_push_vec3(L, ((const lr_param *)member)->value);
+    const lr_param *param = member;
+    if (param->texture)
+        lrb_identify(L, &lrb_texture_class, param->texture);
+    else
+        lrb_push_vec3(L, param->value);
 }
 
 static void push_scalar_param(lua_State *L, const void *member)
 {
-    if (lua_isnil(L, -1))
-        lua_pushnumber(L, ((const lr_param *)member)->value.x);
+    const lr_param *param = member;
+    if (param->texture)
+        lrb_identify(L, &lrb_texture_class, param->texture);
+    else
+        lua_pushnumber(L, param->value.x);
 }
 
 const lrb_kind lrb_color_param_kind = {sizeof(lr_param), .store = store_color_param,
@@ -57,14 +64,14 @@ const lrb_kind lrb_scalar_param_kind = {sizeof(lr_param), .store = store_scalar_
 /* ---- Sources: a path or an image ---- */
 
 /* A loaded file. Scripts never see one: it reads back as the path in its user value. */
-static const lrb_class bitmap_class = {"bitmap", .boxed = true};
+static const lrb_class bitmap_class = {"bitmap", .slots = 1, .boxed = true};
 
 static void prepare_source(lua_State *L, const lrb_given *given)
 {
     if (lua_type(L, given->index) != LUA_TSTRING)
         return;
     const char *path = lrb_check_string(L, given->index, given->function, given->field->name);
-    lrb_box *box = lrb_new(L, &bitmap_class, sizeof *box, 1);
+    lrb_box *box = lrb_new_box(L, &bitmap_class);
     lr_error error;
     box->handle = lr_bitmap_load(path, &error);
     if (!box->handle)
@@ -91,9 +98,10 @@ static void store_source(lua_State *L, const lrb_given *given, void *member)
 
 static void push_source(lua_State *L, const void *member)
 {
-    (void)member;
     if (lrb_test(L, -1, &bitmap_class))
         lua_getiuservalue(L, -1, 1);
+    else
+        lrb_identify(L, &lrb_image_class, ((const lr_source *)member)->image);
 }
 
 const lrb_kind lrb_source_kind = {sizeof(lr_source), prepare_source, store_source, push_source,
@@ -175,11 +183,9 @@ static const lrb_field noise_fields[] = {
     {0},
 };
 
-const lrb_class lrb_texture_class = {"texture", .boxed = true};
-
 #define TEXTURE(name, kind_, fields_)                                                              \
     "texture." name, .base = &lrb_texture_class, .fields = (fields_), .record = &record,           \
-                     .kind = (kind_), .boxed = true
+                     .kind = (kind_), .replaceable = true, .boxed = true
 
 /* In the order of lr_texture_kind. */
 static const lrb_class classes[] = {
@@ -189,37 +195,12 @@ static const lrb_class classes[] = {
     {TEXTURE("marble", LR_TEXTURE_MARBLE, noise_fields)},
 };
 
-static void wrap_texture(lua_State *L, lr_texture *texture, int wrapped)
+static const lrb_class *class_of(const void *handle)
 {
-    if (lua_rawgetp(L, wrapped, texture) != LUA_TNIL)
-        return;
-    lua_pop(L, 1);
-    lrb_box *box = lrb_new_record(L, &classes[lr_texture_definition(texture)->kind]);
-    box->handle = lr_retain(texture);
-    lrb_wrap_textures(L, wrapped);
-    lua_pushvalue(L, -1);
-    lua_rawsetp(L, wrapped, texture);
+    return &classes[lr_texture_definition(handle)->kind];
 }
 
-void lrb_wrap_textures(lua_State *L, int wrapped)
-{
-    const lrb_class *type = lrb_class_of(L, -1);
-    lrb_definition definition;
-    luaL_checkstack(L, 4, NULL);
-    type->record->load(lua_touserdata(L, -1), &definition);
-    for (const lrb_field *field = type->fields; field->name; field++) {
-        const void *member = definition.bytes + field->offset;
-        lr_texture *texture = NULL;
-        if (field->kind == &lrb_color_param_kind || field->kind == &lrb_scalar_param_kind)
-            texture = ((const lr_param *)member)->texture;
-        else if (field->holds == &lrb_texture_class)
-            texture = *(lr_texture *const *)member;
-        if (texture) {
-            wrap_texture(L, texture, wrapped);
-            lua_setiuservalue(L, -2, lrb_slot_of(type, field));
-        }
-    }
-}
+const lrb_class lrb_texture_class = {"texture", .class_of = class_of, .boxed = true};
 
 static void bake_texel(lua_State *L, lr_image *image, int x, int y)
 {

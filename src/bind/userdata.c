@@ -29,7 +29,7 @@ void *lrb_new(lua_State *L, const lrb_class *type, size_t size, int slots)
 
 lrb_box *lrb_new_box(lua_State *L, const lrb_class *type)
 {
-    return lrb_new(L, type, sizeof(lrb_box), 0);
+    return lrb_new(L, type, sizeof(lrb_box), type->slots);
 }
 
 void lrb_close(lua_State *L, lrb_box *box)

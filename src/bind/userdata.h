@@ -19,9 +19,13 @@ struct lrb_class {
     const lrb_record *record;              /* makes the fields editable */
     const char *const *positional;         /* optional: the fields of the short form, then NULL */
     int kind;                              /* the core's lr_*_kind */
-    lua_CFunction item;                    /* optional: object[number] */
-    bool boxed;                            /* the memory starts with an lrb_box */
-    bool closable;                         /* has :close() and supports <close> */
+    int slots; /* user values, besides those in which fields keep objects alive */
+    /* Of a family: the class that a handle belongs to. */
+    const lrb_class *(*class_of)(const void *handle);
+    lua_CFunction item; /* optional: object[number] */
+    bool boxed;         /* the memory starts with an lrb_box */
+    bool replaceable;   /* its handle can outlive it and get another userdata; see identity.h */
+    bool closable;      /* has :close() and supports <close> */
 };
 
 typedef struct {
