@@ -7,8 +7,10 @@
 /* Folds bytes, and how many they are, into a key that starts as {0}. */
 void lr_key_add(lr_key *key, const void *bytes, size_t size);
 
-/* For a value without padding. */
+/* For a value, or an LR_ARRAY of values, without padding. */
 #define lr_key_add_value(key, value) lr_key_add(key, &(value), sizeof(value))
+#define lr_key_add_array(key, array)                                                               \
+    lr_key_add(key, (array)->items, (array)->count * sizeof *(array)->items)
 
 static inline bool lr_key_equal(lr_key a, lr_key b)
 {

@@ -132,7 +132,7 @@ double lr_transform_uniform_scale(const lr_transform *transform)
         for (int j = i; j < 3; j++) {
             double product =
                 vec3_dot(lr_transform_column(transform, i), lr_transform_column(transform, j));
-            if (fabs(product - (i == j ? squared : 0)) > 1e-7 * squared)
+            if (fabs(product - (i == j ? squared : 0)) > 1e-6 * squared)
                 return 0;
         }
     return sqrt(squared);

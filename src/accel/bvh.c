@@ -1,0 +1,216 @@
+#include "accel/bvh.h"
+
+#include "accel/split.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/vec3.h"
+
+#include <float.h>
+
+/* Past this depth clusters are halved, which bounds the depth whatever the boxes are. */
+enum { HALVING_DEPTH = LR_BVH_MAX_DEPTH - LR_LINK_FIRST_BITS - 1 };
+/* A tree over more boxes than this is cut into about BRANCH_COUNT branches, built in parallel. */
+enum { PARALLEL_SIZE = 20000, BRANCH_COUNT = 12 };
+
+typedef LR_ARRAY(float) node_array;
+
+typedef struct {
+    lr_cluster cluster;
+    int depth;
+    size_t link_at; /* where in the trunk's nodes its link belongs */
+    node_array nodes;
+} branch;
+
+typedef struct {
+    lr_box *boxes;
+    lr_bvh_shape shape;
+    const atomic_bool *cancel;
+    size_t node_floats, branch_size;
+    node_array trunk;
+    LR_ARRAY(branch) branches;
+} builder;
+
+lr_box lr_box_from_bounds(lr_bounds bounds, uint32_t id)
+{
+    lr_box box = {.id = id};
+    vec3_to_floats(bounds.min, box.min);
+    vec3_to_floats(bounds.max, box.max);
+    return box;
+}
+
+static uint32_t leaf_link(size_t first, size_t count)
+{
+    return LR_LINK_LEAF | (uint32_t)(count - 1) << LR_LINK_FIRST_BITS | (uint32_t)first;
+}
+
+static void set_link(float *place, uint32_t link)
+{
+    memcpy(place, &link, sizeof link);
+}
+
+static void set_box(float *child, size_t width, lr_extent bounds)
+{
+    /* Covers rounding the boxes, this form of them, and the kernel's tests. */
+    vf slack = vmax(vabs(bounds.min), vabs(bounds.max)) * (6 * FLT_EPSILON) + 1e-30F;
+    vf center = (bounds.min + bounds.max) * 0.5F, reach = (bounds.max - bounds.min) * 0.5F + slack;
+    for (size_t axis = 0; axis < 3; axis++) {
+        child[(LR_NODE_CENTER + axis) * width] = center[axis];
+        child[(LR_NODE_REACH + axis) * width] = reach[axis];
+    }
+}
+
+/* The cluster that gains most from a split, or -1. Those too large for a leaf come first. */
+static int next_to_split(const builder *self, const lr_cluster *children, int count)
+{
+    int chosen = -1;
+    float largest = -1;
+    bool must = false;
+    for (int i = 0; i < count; i++) {
+        bool too_large = children[i].count > self->shape.leaf_size;
+        if (children[i].count <= self->shape.split_size || (must && !too_large))
+            continue;
+        float area = lr_extent_area(children[i].bounds);
+        if (area > largest || (too_large && !must)) {
+            chosen = i;
+            largest = area;
+            must = too_large;
+        }
+    }
+    return chosen;
+}
+
+static int divide(const builder *self, const lr_cluster *whole, int depth, lr_cluster *children)
+{
+    int count = 1;
+    children[0] = *whole;
+    while (count < self->shape.width && !lr_cancelled(self->cancel)) {
+        int chosen = next_to_split(self, children, count);
+        if (chosen < 0)
+            break;
+        lr_cluster halves[2];
+        if (depth < HALVING_DEPTH)
+            lr_split_by_area(self->boxes, &children[chosen], halves);
+        else
+            lr_split_by_count(self->boxes, &children[chosen], halves);
+        children[chosen] = halves[0];
+        children[count++] = halves[1];
+    }
+    return count;
+}
+
+/* Appends the cluster's node, then those below it. The trunk leaves its branches for later. */
+static bool add_node(builder *self, node_array *nodes, const lr_cluster *whole, int depth,
+                     lr_error *error)
+{
+    size_t width = (size_t)self->shape.width, at = nodes->count;
+    lr_cluster children[LR_BVH_MAX_WIDTH];
+    size_t count = (size_t)divide(self, whole, depth, children);
+    if (lr_cancelled(self->cancel))
+        return lr_fail_cancelled(error);
+    if (!lr_array_reserve(nodes, self->node_floats, error))
+        return false;
+    nodes->count += self->node_floats;
+    for (size_t i = 0; i < width; i++) {
+        size_t link_at = at + LR_NODE_LINK * width + i;
+        if (i >= count) {
+            /* A real leaf, so that even a ray of NaNs that gets in does no harm. */
+            set_box(nodes->items + at + i, width, (lr_extent){vsplat(1e30F), vsplat(-1e30F)});
+            set_link(nodes->items + link_at, leaf_link(0, 1));
+            continue;
+        }
+        const lr_cluster *child = &children[i];
+        set_box(nodes->items + at + i, width, child->bounds);
+        if (child->count <= self->shape.leaf_size) {
+            set_link(nodes->items + link_at, leaf_link(child->first, child->count));
+        } else if (nodes == &self->trunk && child->count <= self->branch_size) {
+            branch later = {.cluster = *child, .depth = depth + 1, .link_at = link_at};
+            if (!lr_array_push(&self->branches, later, error))
+                return false;
+        } else {
+            set_link(nodes->items + link_at, (uint32_t)(nodes->count / self->node_floats));
+            if (!add_node(self, nodes, child, depth + 1, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool build_branch(void *context, size_t index, lr_error *error)
+{
+    builder *self = context;
+    branch *chosen = &self->branches.items[index];
+    return add_node(self, &chosen->nodes, &chosen->cluster, chosen->depth, error);
+}
+
+/* Copies a branch's nodes to place `first` of the whole tree. */
+static void graft(const builder *self, const branch *grafted, float *nodes, size_t first)
+{
+    size_t width = (size_t)self->shape.width;
+    float *copy = nodes + first * self->node_floats;
+    memcpy(copy, grafted->nodes.items, grafted->nodes.count * sizeof *copy);
+    set_link(nodes + grafted->link_at, (uint32_t)first);
+    for (size_t at = LR_NODE_LINK * width; at < grafted->nodes.count; at += self->node_floats)
+        for (size_t i = 0; i < width; i++) {
+            uint32_t link;
+            memcpy(&link, copy + at + i, sizeof link);
+            if (!(link & LR_LINK_LEAF))
+                set_link(copy + at + i, link + (uint32_t)first);
+        }
+}
+
+static bool join_nodes(const builder *self, lr_bvh *bvh, lr_error *error)
+{
+    size_t floats = self->trunk.count;
+    for (size_t i = 0; i < self->branches.count; i++)
+        floats += self->branches.items[i].nodes.count;
+    bvh->nodes = lr_alloc_aligned(floats, sizeof(float), error);
+    if (!bvh->nodes)
+        return false;
+    if (floats)
+        memcpy(bvh->nodes, self->trunk.items, self->trunk.count * sizeof(float));
+    bvh->node_count = self->trunk.count / self->node_floats;
+    for (size_t i = 0; i < self->branches.count; i++) {
+        graft(self, &self->branches.items[i], bvh->nodes, bvh->node_count);
+        bvh->node_count += self->branches.items[i].nodes.count / self->node_floats;
+    }
+    return true;
+}
+
+/* Shrinks the boxes to their ids in place, so that the two never take memory together. */
+static uint32_t *keep_ids(lr_box *boxes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        memmove((char *)boxes + i * sizeof(uint32_t), &boxes[i].id, sizeof(uint32_t));
+    void *smaller = realloc(boxes, count * sizeof(uint32_t));
+    return smaller ? smaller : (void *)boxes;
+}
+
+bool lr_bvh_build(lr_box *boxes, size_t count, lr_bvh_shape shape, lr_effort effort, lr_bvh *bvh,
+                  lr_error *error)
+{
+    builder self = {.boxes = boxes,
+                    .shape = shape,
+                    .cancel = effort.cancel,
+                    .node_floats = LR_NODE_FIELDS * (size_t)shape.width,
+                    .branch_size = count > PARALLEL_SIZE ? count * 2 / BRANCH_COUNT : 0};
+    bool built = true;
+    *bvh = (lr_bvh){0};
+    if (count <= shape.split_size) {
+        bvh->root = leaf_link(0, count);
+    } else {
+        lr_cluster whole = lr_cluster_of(boxes, 0, count);
+        built = add_node(&self, &self.trunk, &whole, 0, error) &&
+                lr_parallel_for(self.branches.count, effort.threads, build_branch, &self, error);
+    }
+    uint32_t *order = keep_ids(boxes, count);
+    built = built && join_nodes(&self, bvh, error);
+    if (built)
+        bvh->order = order;
+    else
+        free(order);
+    for (size_t i = 0; i < self.branches.count; i++)
+        free(self.branches.items[i].nodes.items);
+    free(self.branches.items);
+    free(self.trunk.items);
+    return built;
+}

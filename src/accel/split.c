@@ -1,0 +1,135 @@
+#include "accel/split.h"
+
+#include <math.h>
+
+enum { MAX_BINS = 32 };
+
+/* Slices of a cluster's centres, along all three axes at once. */
+typedef struct {
+    int count;
+    vf start, scale;
+} binning;
+
+static inline lr_extent empty_extent(void)
+{
+    return (lr_extent){vsplat(INFINITY), vsplat(-INFINITY)};
+}
+
+static inline lr_extent joined(lr_extent a, lr_extent b)
+{
+    return (lr_extent){vmin(a.min, b.min), vmax(a.max, b.max)};
+}
+
+static inline lr_extent extent_of(const lr_box *box)
+{
+    /* The id is masked out: as a float it would be a denormal, and those are slow. */
+    return (lr_extent){vload(box->min), (vf)(vload_u(box->max) & (vu){~0U, ~0U, ~0U, 0})};
+}
+
+float lr_extent_area(lr_extent extent)
+{
+    vf size = extent.max - extent.min;
+    return size[0] * size[1] + size[2] * (size[0] + size[1]);
+}
+
+lr_cluster lr_cluster_of(const lr_box *boxes, size_t first, size_t count)
+{
+    lr_extent bounds = empty_extent(), centers = empty_extent();
+    for (size_t i = first; i < first + count; i++) {
+        lr_extent box = extent_of(&boxes[i]);
+        vf center = box.min + box.max;
+        bounds = joined(bounds, box);
+        centers = joined(centers, (lr_extent){center, center});
+    }
+    return (lr_cluster){first, count, bounds, centers};
+}
+
+static void split_at(const lr_box *boxes, const lr_cluster *whole, size_t count,
+                     lr_cluster halves[2])
+{
+    halves[0] = lr_cluster_of(boxes, whole->first, count);
+    halves[1] = lr_cluster_of(boxes, whole->first + count, whole->count - count);
+}
+
+void lr_split_by_count(const lr_box *boxes, const lr_cluster *whole, lr_cluster halves[2])
+{
+    split_at(boxes, whole, whole->count / 2, halves);
+}
+
+static binning binning_for(const lr_cluster *cluster)
+{
+    int count = cluster->count / 4 + 4 < MAX_BINS ? (int)(cluster->count / 4 + 4) : MAX_BINS;
+    vf span = cluster->centers.max - cluster->centers.min;
+    vf scale = vkeep(vless(vsplat(1e-30F), span), 0.999F * (float)count / span);
+    return (binning){count, cluster->centers.min, scale};
+}
+
+static inline vu bins_of(binning bins, lr_extent box)
+{
+    return vtruncate((box.min + box.max - bins.start) * bins.scale);
+}
+
+/* The cheapest plane: boxes whose bin along `axis` is below `bin` go left. False if none divides.
+ */
+static bool find_plane(const lr_box *boxes, size_t count, binning bins, int *axis, uint32_t *bin)
+{
+    lr_extent extents[3][MAX_BINS];
+    uint32_t counts[3][MAX_BINS] = {0};
+    for (int b = 0; b < bins.count; b++)
+        extents[0][b] = extents[1][b] = extents[2][b] = empty_extent();
+    for (size_t i = 0; i < count; i++) {
+        lr_extent box = extent_of(&boxes[i]);
+        vu at = bins_of(bins, box);
+        UNROLLED for (int a = 0; a < 3; a++)
+        {
+            extents[a][at[a]] = joined(extents[a][at[a]], box);
+            counts[a][at[a]]++;
+        }
+    }
+    float best = INFINITY;
+    for (int a = 0; a < 3; a++) {
+        float right_cost[MAX_BINS];
+        lr_extent side = empty_extent();
+        uint32_t held = 0;
+        for (int b = bins.count - 1; b > 0; b--) {
+            side = joined(side, extents[a][b]);
+            held += counts[a][b];
+            right_cost[b] = held ? lr_extent_area(side) * (float)held : INFINITY;
+        }
+        side = empty_extent();
+        held = 0;
+        for (int b = 1; b < bins.count; b++) {
+            side = joined(side, extents[a][b - 1]); /* the first bin is never empty */
+            held += counts[a][b - 1];
+            float cost = lr_extent_area(side) * (float)held + right_cost[b];
+            if (cost < best) {
+                best = cost;
+                *axis = a;
+                *bin = (uint32_t)b;
+            }
+        }
+    }
+    return best < INFINITY;
+}
+
+void lr_split_by_area(lr_box *boxes, const lr_cluster *whole, lr_cluster halves[2])
+{
+    lr_box *run = boxes + whole->first;
+    binning bins = binning_for(whole);
+    int axis = 0;
+    uint32_t bin = 0;
+    if (whole->count == 2 || !find_plane(run, whole->count, bins, &axis, &bin)) {
+        lr_split_by_count(boxes, whole, halves);
+        return;
+    }
+    /* Always swapping costs less than a branch that cannot be predicted. */
+    size_t left = 0;
+    for (size_t i = 0; i < whole->count; i++) {
+        lr_box box = run[i];
+        vm below = vless_i((vi)bins_of(bins, extent_of(&box)), (vi)vsplat_u(bin));
+        run[i] = run[left];
+        run[left] = box;
+        left += vbits(below) >> axis & 1;
+    }
+    split_at(boxes, whole, left, halves);
+}

@@ -1,0 +1,120 @@
+/* See simd.h. */
+#include <immintrin.h>
+
+typedef vi vm;
+
+INLINE vf vmin(vf a, vf b)
+{
+    return _mm256_min_ps(a, b);
+}
+INLINE vf vmax(vf a, vf b)
+{
+    return _mm256_max_ps(a, b);
+}
+INLINE vf vsqrt(vf a)
+{
+    return _mm256_sqrt_ps(a);
+}
+INLINE vf vfma(vf a, vf b, vf c)
+{
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+INLINE vm vless(vf a, vf b)
+{
+    return (vm)_mm256_cmp_ps(a, b, _CMP_LT_OQ);
+}
+INLINE vm vless_equal(vf a, vf b)
+{
+    return (vm)_mm256_cmp_ps(a, b, _CMP_LE_OQ);
+}
+INLINE vm vless_i(vi a, vi b)
+{
+    return a < b;
+}
+INLINE vm vsame(vu a, vu b)
+{
+    return a == b;
+}
+INLINE vf vselect(vm mask, vf yes, vf no)
+{
+    return _mm256_blendv_ps(no, yes, (vf)mask);
+}
+INLINE unsigned vbits(vm mask)
+{
+    return (unsigned)_mm256_movemask_ps((vf)mask);
+}
+
+/* Entry m lists, a byte each, the positions of the bits that are set in m. */
+#define BITS_BELOW(m, i) __builtin_popcount((m) & ((1U << (i)) - 1))
+#define PLACED(m, i) ((m) >> (i)&1 ? (uint64_t)(i) << 8 * BITS_BELOW(m, i) : 0)
+#define ENTRY(m)                                                                                   \
+    (PLACED(m, 1) | PLACED(m, 2) | PLACED(m, 3) | PLACED(m, 4) | PLACED(m, 5) | PLACED(m, 6) |     \
+     PLACED(m, 7))
+#define ENTRIES4(m) ENTRY(m), ENTRY((m) + 1), ENTRY((m) + 2), ENTRY((m) + 3)
+#define ENTRIES16(m) ENTRIES4(m), ENTRIES4((m) + 4), ENTRIES4((m) + 8), ENTRIES4((m) + 12)
+#define ENTRIES64(m) ENTRIES16(m), ENTRIES16((m) + 16), ENTRIES16((m) + 32), ENTRIES16((m) + 48)
+
+INLINE size_t vcompress(uint32_t *out, vm mask, vu values)
+{
+    static const uint64_t positions[256] = {ENTRIES64(0), ENTRIES64(64), ENTRIES64(128),
+                                            ENTRIES64(192)};
+    unsigned bits = vbits(mask);
+    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(positions + bits)));
+    _mm256_storeu_si256((void *)out, _mm256_permutevar8x32_epi32((__m256i)values, order));
+    return (size_t)__builtin_popcount(bits);
+}
+
+INLINE vf vgather(const void *items, vu index)
+{
+    return _mm256_i32gather_ps(items, (__m256i)index, 4);
+}
+
+INLINE float vlowest(vf a)
+{
+    __m128 half = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    half = _mm_min_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
+}
+
+INLINE vu vreverse_bits(vu a)
+{
+    __m256i nibbles =
+        _mm256_broadcastsi128_si256(_mm_set_epi32(0x0f070b03, 0x0d050901, 0x0e060a02, 0x0c040800));
+    __m256i bytes =
+        _mm256_broadcastsi128_si256(_mm_set_epi32(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203));
+    vu low = (vu)_mm256_shuffle_epi8((__m256i)((vu)nibbles << 4), (__m256i)(a & 0x0f0f0f0fU));
+    vu high = (vu)_mm256_shuffle_epi8(nibbles, (__m256i)(a >> 4 & 0x0f0f0f0fU));
+    return (vu)_mm256_shuffle_epi8((__m256i)(low | high), bytes);
+}
+
+/* Transposes the 4x4 block in each 128-bit part. */
+INLINE void vtranspose(const vf in[4], vf out[4])
+{
+    vf a = _mm256_unpacklo_ps(in[0], in[1]), b = _mm256_unpackhi_ps(in[0], in[1]);
+    vf c = _mm256_unpacklo_ps(in[2], in[3]), d = _mm256_unpackhi_ps(in[2], in[3]);
+    out[0] = _mm256_shuffle_ps(a, c, 0x44);
+    out[1] = _mm256_shuffle_ps(a, c, 0xee);
+    out[2] = _mm256_shuffle_ps(b, d, 0x44);
+    out[3] = _mm256_shuffle_ps(b, d, 0xee);
+}
+
+INLINE void vload_rows4(const void *rows, size_t stride, const uint32_t *index, vf fields[4])
+{
+    const float *base = rows;
+    vf parts[4];
+    UNROLLED for (int i = 0; i < 4; i++) parts[i] =
+        _mm256_loadu2_m128(base + stride * index[i + 4], base + stride * index[i]);
+    vtranspose(parts, fields);
+}
+
+INLINE void vstore_rows4(void *rows, size_t stride, const uint32_t *index, const vf fields[4])
+{
+    float *base = rows;
+    vf parts[4];
+    vtranspose(fields, parts);
+    UNROLLED for (int i = 0; i < 4; i++)
+        _mm256_storeu2_m128(base + stride * index[i + 4], base + stride * index[i], parts[i]);
+}
+
+#include "base/simd/row_halves.h"

@@ -1,0 +1,45 @@
+/* See simd.h. */
+#include <arm_neon.h>
+
+typedef vi vm;
+
+INLINE vf vmin(vf a, vf b)
+{
+    return vminnmq_f32(a, b);
+}
+INLINE vf vmax(vf a, vf b)
+{
+    return vmaxnmq_f32(a, b);
+}
+INLINE vf vsqrt(vf a)
+{
+    return vsqrtq_f32(a);
+}
+INLINE vf vfma(vf a, vf b, vf c)
+{
+    return vfmaq_f32(c, a, b);
+}
+INLINE unsigned vbits(vm mask)
+{
+    return vaddvq_u32((vu)mask & (vu){1, 2, 4, 8});
+}
+INLINE float vlowest(vf a)
+{
+    return vminnmvq_f32(a);
+}
+INLINE vu vreverse_bits(vu a)
+{
+    return (vu)vrev32q_u8(vrbitq_u8((uint8x16_t)a));
+}
+
+INLINE void vtranspose(const vf in[4], vf out[4])
+{
+    vf a = vzip1q_f32(in[0], in[2]), b = vzip2q_f32(in[0], in[2]);
+    vf c = vzip1q_f32(in[1], in[3]), d = vzip2q_f32(in[1], in[3]);
+    out[0] = vzip1q_f32(a, c);
+    out[1] = vzip2q_f32(a, c);
+    out[2] = vzip1q_f32(b, d);
+    out[3] = vzip2q_f32(b, d);
+}
+
+#include "base/simd/four_lanes.h"

@@ -1,0 +1,52 @@
+/* See simd.h. */
+#include <emmintrin.h>
+
+typedef vi vm;
+
+INLINE vf vmin(vf a, vf b)
+{
+    return _mm_min_ps(a, b);
+}
+INLINE vf vmax(vf a, vf b)
+{
+    return _mm_max_ps(a, b);
+}
+INLINE vf vsqrt(vf a)
+{
+    return _mm_sqrt_ps(a);
+}
+INLINE vf vfma(vf a, vf b, vf c)
+{
+    return a * b + c;
+}
+INLINE unsigned vbits(vm mask)
+{
+    return (unsigned)_mm_movemask_ps((vf)mask);
+}
+
+INLINE float vlowest(vf a)
+{
+    a = _mm_min_ps(a, _mm_movehl_ps(a, a));
+    return _mm_cvtss_f32(_mm_min_ss(a, _mm_shuffle_ps(a, a, 1)));
+}
+
+INLINE vu vreverse_bits(vu a)
+{
+    a = a << 16 | a >> 16;
+    a = (a & 0x00ff00ffU) << 8 | (a >> 8 & 0x00ff00ffU);
+    a = (a & 0x0f0f0f0fU) << 4 | (a >> 4 & 0x0f0f0f0fU);
+    a = (a & 0x33333333U) << 2 | (a >> 2 & 0x33333333U);
+    return (a & 0x55555555U) << 1 | (a >> 1 & 0x55555555U);
+}
+
+INLINE void vtranspose(const vf in[4], vf out[4])
+{
+    vf a = _mm_unpacklo_ps(in[0], in[1]), b = _mm_unpackhi_ps(in[0], in[1]);
+    vf c = _mm_unpacklo_ps(in[2], in[3]), d = _mm_unpackhi_ps(in[2], in[3]);
+    out[0] = _mm_movelh_ps(a, c);
+    out[1] = _mm_movehl_ps(c, a);
+    out[2] = _mm_movelh_ps(b, d);
+    out[3] = _mm_movehl_ps(d, b);
+}
+
+#include "base/simd/four_lanes.h"
