@@ -1,0 +1,116 @@
+#include "world/shot.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/vec3.h"
+
+static void clear_shot(void *self)
+{
+    lr_shot *shot = self;
+    for (int i = 0; i < shot->pose_count; i++)
+        lr_pose_free(&shot->poses[i]);
+    lr_palette_free(&shot->palette);
+}
+
+static bool capture_sky(lr_shot *shot, const lr_scene_def *def, lr_error *error)
+{
+    const lr_background *background = &def->background;
+    lr_sky *sky = &shot->sky;
+    vec3_to_floats(def->ambient, sky->ambient);
+    if (background->kind == LR_BACKGROUND_IMAGE) {
+        sky->turns = (float)(fmod(background->rotation, 360) / 360);
+        sky->strength = (float)background->strength;
+        return lr_palette_add_source(&shot->palette, background->source, &sky->bitmap, error);
+    }
+    sky->bitmap = LR_NO_INDEX;
+    vec3_to_floats(background->bottom, sky->bottom);
+    vec3_to_floats(background->top, sky->top);
+    return true;
+}
+
+static bool capture(lr_pose *pose, lr_palette *palette, const lr_scene *scene,
+                    const lr_camera *camera, lr_error *error)
+{
+    if (!lr_camera_check(camera, error))
+        return false;
+    pose->views[0] = lr_camera_view(camera, false);
+    pose->views[1] = lr_camera_view(camera, true);
+    return lr_pose_capture(pose, palette, scene, error);
+}
+
+lr_shot *lr_shot_create(const lr_scene *scene, const lr_camera *camera, lr_error *error)
+{
+    lr_shot *shot = lr_handle_create(sizeof *shot, clear_shot, error);
+    if (!shot)
+        return NULL;
+    shot->pose_count = 1;
+    shot->projection = camera->projection;
+    if (capture(&shot->poses[0], &shot->palette, scene, camera, error) &&
+        capture_sky(shot, lr_scene_definition(scene), error))
+        return shot;
+    lr_release(shot);
+    return NULL;
+}
+
+static size_t primitive_count(const lr_pose *pose, const lr_item *item)
+{
+    if (item->kind == LR_SPHERES)
+        return ((const lr_spheres *)pose->bulks.items[item->bulk])->def.count;
+    if (item->kind == LR_MESH)
+        return ((const lr_mesh *)pose->bulks.items[item->bulk])->def.triangle_count;
+    return 1;
+}
+
+static bool check_structure(const lr_pose *first, const lr_pose *later, lr_error *error)
+{
+    const char *rule = "the scene's structure must stay the same while the shutter is open";
+    if (first->items.count != later->items.count)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "%s, but it goes from %zu objects to %zu", rule,
+                       first->items.count, later->items.count);
+    for (size_t i = 0; i < first->items.count; i++) {
+        const lr_item *a = &first->items.items[i], *b = &later->items.items[i];
+        if (a->kind != b->kind || a->parent != b->parent ||
+            primitive_count(first, a) != primitive_count(later, b))
+            return lr_fail(error, LR_ERROR_ARGUMENT, "%s, but object %u changes its kind or size",
+                           rule, a->entry + 1);
+    }
+    return true;
+}
+
+bool lr_shot_add_pose(lr_shot *shot, const lr_scene *scene, const lr_camera *camera,
+                      lr_error *error)
+{
+    if (shot->started)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "a shot cannot change once it has been rendered");
+    if (shot->pose_count == LR_MAX_POSES)
+        return lr_fail(error, LR_ERROR_LIMIT, "a shot is limited to %d poses", LR_MAX_POSES);
+    if (camera->projection != shot->projection)
+        return lr_fail(error, LR_ERROR_ARGUMENT,
+                       "the camera's projection must stay the same while the shutter is open");
+    lr_pose *pose = &shot->poses[shot->pose_count];
+    lr_palette scratch = {0};
+    bool added = capture(pose, &scratch, scene, camera, error) &&
+                 check_structure(&shot->poses[0], pose, error);
+    lr_palette_free(&scratch);
+    if (added)
+        shot->pose_count++;
+    else
+        lr_pose_free(pose);
+    return added;
+}
+
+lr_key lr_shot_contents(const lr_shot *shot)
+{
+    lr_key key = {0};
+    lr_palette_add_to_key(&shot->palette, &key);
+    lr_key_add_value(&key, shot->sky);
+    lr_key_add_value(&key, shot->projection);
+    for (const lr_pose *pose = shot->poses; pose < shot->poses + shot->pose_count; pose++) {
+        lr_key_add_array(&key, &pose->items);
+        lr_key_add_array(&key, &pose->transforms);
+        lr_key_add_value(&key, pose->views);
+        for (size_t i = 0; i < pose->bulks.count; i++)
+            lr_key_add_value(&key, pose->bulks.items[i]->key);
+    }
+    return key;
+}

@@ -1,0 +1,95 @@
+/* Where an image background is bright, so that light sampling can aim there. A gradient is not
+ * sampled: under a smooth sky, shadow rays cost more than they save. */
+#include "base/vec3.h"
+#include "image/image.h"
+#include "world/assembly.h"
+
+enum { MOST_COLUMNS = 1024, MOST_ROWS = 512, FEWEST = 32 };
+
+/* Squaring is near enough to the sRGB curve for steering samples. */
+static float texel_brightness(const lr_bitmap *bitmap, size_t index)
+{
+    float sum = 0;
+    for (size_t i = 4 * index; i < 4 * index + 3; i++) {
+        if (bitmap->format == LR_TEXELS_F32) {
+            sum += ((const float *)bitmap->texels)[i];
+            continue;
+        }
+        float level = bitmap->format == LR_TEXELS_U8
+                          ? (float)((const uint8_t *)bitmap->texels)[i] / UINT8_MAX
+                          : (float)((const uint16_t *)bitmap->texels)[i] / UINT16_MAX;
+        sum += level * level;
+    }
+    return sum;
+}
+
+static uint32_t grid_size(int texels, uint32_t most)
+{
+    uint32_t size = FEWEST;
+    while (size < (uint32_t)texels && size < most)
+        size *= 2;
+    return size;
+}
+
+/* The texels that bilinear filtering reaches from a cell: first, and one past the last. */
+static void texel_span(uint32_t cell, uint32_t cells, int texels, int span[2])
+{
+    span[0] = (int)floor((double)cell * texels / cells - 0.5);
+    span[1] = (int)ceil((double)(cell + 1) * texels / cells + 0.5);
+}
+
+static double cell_brightness(const lr_bitmap *bitmap, const lr_sky_density *grid, uint32_t column,
+                              uint32_t row)
+{
+    int xs[2], ys[2];
+    texel_span(column, grid->columns, bitmap->width, xs);
+    texel_span(row, grid->rows, bitmap->height, ys);
+    ys[0] += ys[0] < 0;
+    ys[1] -= ys[1] > bitmap->height;
+    double sum = 0;
+    for (int y = ys[0]; y < ys[1]; y++)
+        for (int x = xs[0]; x < xs[1]; x++) {
+            int wrapped = x < 0 ? bitmap->width - 1 : x < bitmap->width ? x : 0;
+            sum += texel_brightness(bitmap, (size_t)y * (size_t)bitmap->width + (size_t)wrapped);
+        }
+    return sum / ((xs[1] - xs[0]) * (ys[1] - ys[0]));
+}
+
+/* Turns `count` weights into count + 1 running sums from 0 to 1, and returns their total. */
+static double accumulate(const double *weights, uint32_t count, float *sums)
+{
+    double total = 0, running = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += weights[i];
+    for (uint32_t i = 0; i < count; i++) {
+        sums[i] = (float)(total > 0 ? running / total : (double)i / count);
+        running += weights[i];
+    }
+    sums[count] = 1;
+    return total;
+}
+
+bool lr_measure_sky(lr_assembly *self)
+{
+    const lr_sky *sky = &self->shot->sky;
+    if (sky->bitmap == LR_NO_INDEX || sky->strength == 0)
+        return true;
+    const lr_bitmap *bitmap = self->shot->palette.bitmaps.items[sky->bitmap];
+    lr_sky_density *grid = &self->world->sky_density;
+    grid->columns = grid_size(bitmap->width, MOST_COLUMNS);
+    grid->rows = grid_size(bitmap->height, MOST_ROWS);
+    size_t stride = grid->columns + 1;
+    grid->down = lr_alloc_raw(grid->rows + 1, sizeof(float), self->error);
+    grid->across = lr_alloc_raw(grid->rows * stride, sizeof(float), self->error);
+    if (!grid->down || !grid->across)
+        return false;
+    double cells[MOST_COLUMNS], rows[MOST_ROWS];
+    for (uint32_t row = 0; row < grid->rows; row++) {
+        for (uint32_t column = 0; column < grid->columns; column++)
+            cells[column] = cell_brightness(bitmap, grid, column, row);
+        rows[row] = accumulate(cells, grid->columns, grid->across + row * stride) *
+                    sin(LR_PI * (row + 0.5) / grid->rows);
+    }
+    accumulate(rows, grid->rows, grid->down);
+    return true;
+}

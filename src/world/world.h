@@ -1,0 +1,157 @@
+/* A shot turned into the flat arrays and trees that the kernel reads. It never changes once built.
+ *
+ * Everything visible is an instance of a geometry. Single spheres, quads and boxes are gathered
+ * into two shared geometries in world space, so that they cost no ray transform. */
+#ifndef LR_WORLD_WORLD_H
+#define LR_WORLD_WORLD_H
+
+#include "accel/bvh.h"
+#include "world/shot.h"
+
+/* Leaves lie in the tree's order, each as `fields` arrays with one value a primitive. */
+enum { LR_LEAF_ID, LR_LEAF_SHAPE };
+enum { LR_SPHERE_FIELDS = 5 };    /* id, centre, radius; then 3 for each segment of motion */
+enum { LR_TRIANGLE_FIELDS = 10 }; /* id, three corners */
+/* Set in a leaf's ids. Loads run over into them, and a small integer would be a slow denormal. */
+#define LR_LEAF_ID_MARK 0x40000000U
+
+typedef struct {
+    lr_handle handle;
+    uint32_t root;
+    size_t fields;
+    float *nodes, *leaves;
+} lr_tree;
+
+typedef enum {
+    LR_GEOMETRY_SPHERES,
+    LR_GEOMETRY_TRIANGLES,
+    LR_GEOMETRY_GIANT, /* one sphere so large that, from the camera, it is a floor or a wall */
+    LR_GEOMETRY_PLANE, /* these three are unit shapes: see lr_item.form */
+    LR_GEOMETRY_DISK,
+    LR_GEOMETRY_CYLINDER
+} lr_geometry_kind;
+
+/* From this primitive on, a shared geometry holds this item. */
+typedef struct {
+    uint32_t first, item;
+} lr_owner;
+
+typedef struct {
+    lr_geometry_kind kind;
+    size_t count;
+    lr_bounds bounds;
+    lr_tree *tree;
+    uint32_t only_instance;    /* LR_NO_INDEX if it has several */
+    const uint32_t *materials; /* optional: added to the instance's */
+    const float *colors;       /* optional: by sphere or vertex; a negative red means none */
+    const lr_owner *owners;
+    size_t owner_count;
+    /* Spheres: rows of x, y, z, radius. If they move, three more floats for each segment. */
+    const float *spheres, *moves;
+    uint32_t segments;
+    /* Triangles; see lr_mesh_def. */
+    const float *vertices, *normals, *uvs;
+    const uint32_t *indices, *normal_indices, *uv_indices;
+    /* A giant is measured from its point nearest the camera, where `up` is the outward direction:
+     * from its far centre, floats would be too coarse. */
+    float anchor[3], up[3], radius;
+} lr_geometry;
+
+typedef struct {
+    float rows[3][4];
+} lr_matrix;
+
+/* Matrices spread evenly over the shutter, blended linearly. The first of all is the identity. */
+typedef struct {
+    uint32_t first, segments;
+} lr_track;
+
+typedef struct {
+    lr_track track;
+    uint32_t material, material_mask;
+    uint32_t geometry;
+    uint32_t first_light; /* LR_NO_INDEX if light sampling leaves it out */
+    uint32_t ranks;       /* where its primitives' light numbers start; LR_NO_INDEX: in order */
+    uint32_t item;
+} lr_instance;
+
+/* All but the first are unit shapes, which the light's track puts in the world. */
+typedef enum {
+    LR_LIGHT_POINT, /* shines along y, within a cone */
+    LR_LIGHT_SPHERE,
+    LR_LIGHT_ELLIPSOID,
+    LR_LIGHT_TRIANGLE, /* between the origin, x and z */
+    LR_LIGHT_DISK,
+    LR_LIGHT_CYLINDER
+} lr_light_kind;
+
+typedef struct {
+    lr_track track;
+    uint32_t kind, node;
+    union {
+        struct {
+            float intensity[3], least_cosine;
+        };
+        struct {
+            uint32_t instance, primitive;
+        };
+    };
+} lr_light;
+
+/* A binary tree. Node 0 is the root, node 1 is unused, and siblings are 2n and 2n + 1. */
+typedef struct {
+    float center[3], radius_squared;
+    float power;
+    uint32_t link; /* the first child, or LR_LINK_LEAF and a light */
+    uint32_t parent, unused;
+} lr_light_node;
+
+typedef struct {
+    float toward[3];
+    float spread; /* 1 - cos of its angular radius */
+    float irradiance[3], unused;
+} lr_sun;
+
+/* Running sums, from 0 to 1, of the brightness in a grid over an image background: for the rows
+ * (rows + 1 values), and within each row (columns + 1 values). Both counts are powers of two. */
+typedef struct {
+    uint32_t columns, rows;
+    float *down, *across;
+} lr_sky_density;
+
+typedef struct {
+    lr_matrix to_world;
+    float half_height, focus, lens_radius, unused;
+} lr_flat_view;
+
+typedef struct {
+    const lr_shot *shot;
+    const lr_palette *palette;
+    bool moves;
+
+    LR_ARRAY(lr_geometry) geometries;
+    LR_ARRAY(lr_instance) instances;
+    LR_ARRAY(lr_matrix) matrices;
+    LR_ARRAY(uint32_t) always; /* instances that every ray tests, giants and planes first */
+    lr_tree *tree;             /* over the other instances; NULL if there are none */
+
+    LR_ARRAY(lr_light) lights; /* the points come first */
+    size_t point_count;
+    LR_ARRAY(uint32_t) ranks; /* LR_NO_INDEX for a primitive that does not glow */
+    LR_ARRAY(lr_light_node) light_nodes;
+    LR_ARRAY(lr_sun) suns;
+    lr_sky_density sky_density; /* no rows if the sky is not sampled */
+
+    LR_ARRAY(lr_flat_view) views; /* spread evenly over the shutter */
+    LR_ARRAY(void *) memory;      /* what the geometries point to */
+} lr_world;
+
+/* `width` is the kernel's number of lanes. The shot must outlive the world. */
+lr_world *lr_world_build(const lr_shot *shot, int width, lr_effort effort, lr_error *error);
+void lr_world_free(lr_world *world);
+
+/* The item that a primitive belongs to, and its element within it. */
+const lr_item *lr_world_identify(const lr_world *world, uint32_t instance, uint32_t primitive,
+                                 size_t *element);
+
+#endif
