@@ -1,0 +1,72 @@
+/* The kernel as the renderer sees it. The same source is compiled for each instruction set. */
+#ifndef LR_KERNEL_KERNEL_H
+#define LR_KERNEL_KERNEL_H
+
+#include "world/world.h"
+
+/* The paths that a worker keeps in flight. More make longer ray streams but fall out of cache. */
+enum { LR_BATCH_SIZE = 4096 };
+
+/* The fogs and glasses that a point is inside: materials, innermost first, then LR_NO_INDEX. */
+enum { LR_MEDIA_DEPTH = 4 };
+typedef struct {
+    uint32_t materials[LR_MEDIA_DEPTH];
+} lr_media;
+
+/* What all batches of one render share. */
+typedef struct {
+    const lr_world *world;
+    int width, height;
+    lr_mode mode;
+    int max_depth;
+    uint64_t seed;
+    float clamp; /* 0: none */
+    bool transparent;
+    bool guides;  /* sum normals and albedos */
+    bool squares; /* sum squared brightness */
+    lr_media camera_media;
+    const atomic_bool *cancel;
+} lr_frame;
+
+/* Consecutive samples of one pixel. */
+typedef struct {
+    uint32_t x, y, first_sample, count;
+} lr_run;
+
+/* Doubles add floats almost exactly, so how samples are grouped does not show in the result. */
+typedef struct {
+    double color[4], square, normal[3], albedo[3];
+} lr_sums;
+
+typedef struct {
+    uint32_t instance, primitive; /* LR_NO_INDEX for a miss */
+    float depth;
+} lr_sighting;
+
+typedef struct {
+    uint32_t instance, primitive, material;
+    float distance;
+    lr_vec3 point, normal; /* the normal faces the ray */
+    lr_vec3 beyond;        /* where a ray can go on without meeting this surface again */
+    bool front;
+} lr_contact;
+
+typedef struct lr_batch lr_batch;
+
+typedef struct {
+    const char *name;
+    int lanes;
+    /* One thread's workspace, to be given back with free(). The frame must outlive it. */
+    lr_batch *(*create_batch)(const lr_frame *frame, lr_error *error);
+    /* The runs hold at most LR_BATCH_SIZE samples. Gives the rays traced, or 0 if cancelled. */
+    uint64_t (*sample)(lr_batch *batch, const lr_run *runs, size_t count, lr_sums *sums);
+    /* What is seen through the centres of pixels, given as runs of one sample. */
+    void (*identify)(lr_batch *batch, const lr_run *runs, size_t count, lr_sighting *sightings);
+    /* One ray with a unit direction, as the shutter opens. */
+    bool (*probe)(lr_batch *batch, lr_vec3 origin, lr_vec3 direction, double limit,
+                  lr_contact *contact);
+} lr_kernel;
+
+extern const lr_kernel lr_kernel_baseline, lr_kernel_avx2, lr_kernel_avx512;
+
+#endif

@@ -1,0 +1,188 @@
+/* Walking a tree with a stream of rays: a node tests a vector of rays against each child's box and
+ * lists those that enter; a leaf tests a vector of rays against each primitive. Camera rays go in
+ * packets, whose beam rules out most children and primitives beforehand. */
+#include "kernel/beam.h"
+#include "kernel/walk.h"
+
+enum {
+    FEWEST_IN_STREAM = LANES / 4 + 1, /* fewer rays go on alone */
+    PACKET_SIZE = 64,
+    /* A beam that enters no more children than this takes all its rays into each, untested. */
+    MOST_UNTESTED = 4
+};
+
+typedef struct {
+    const uint32_t *slots;
+    size_t count;
+    beam *beam; /* may be NULL */
+    uint32_t *scratch;
+} stream;
+
+static void visit(const walk *self, uint32_t link, stream rays);
+
+INLINE unsigned take_bit(unsigned *bits)
+{
+    unsigned lowest = (unsigned)__builtin_ctz(*bits);
+    *bits &= *bits - 1;
+    return lowest;
+}
+
+INLINE vbox box_between(v3 least, v3 most, vf margin)
+{
+    vf half = vsplat(0.5F);
+    margin = vfma(vmax(v3_size(least), v3_size(most)), vsplat(16 * ROUNDING), margin);
+    return (vbox){v3_lerp(least, most, half),
+                  v3_add_scaled(v3_grey(margin), v3_sub(most, least), half)};
+}
+
+INLINE vbox primitive_boxes(const lr_geometry *geometry, members leaf)
+{
+    if (geometry->kind == LR_GEOMETRY_TRIANGLES) {
+        vtriangle t = triangle_of(leaf);
+        return box_between(v3_min(t.a, v3_min(t.b, t.c)), v3_max(t.a, v3_max(t.b, t.c)), vsplat(0));
+    }
+    v3 center = center_of(leaf, 0, vsplat(0)), least = center, most = center;
+    for (uint32_t i = 0; i < geometry->segments; i++) {
+        center = v3_add(center, move_of(leaf, i));
+        least = v3_min(least, center);
+        most = v3_max(most, center);
+    }
+    return box_between(least, most, vabs(radius_of(leaf)) * (1 + 16 * ROUNDING));
+}
+
+INLINE void meet_spheres(const walk *self, members leaf, unsigned chosen, vray *ray, vf time)
+{
+    while (chosen) {
+        members sphere = only(leaf, take_bit(&chosen));
+        vf distance = sphere_distance(ray, center_of(sphere, self->geometry->segments, time),
+                                      radius_of(sphere));
+        vm closer = is_closer(distance, ray->limit);
+        ray->limit = vselect(closer, distance, ray->limit);
+        ray->hit = vselect_u(closer, hit_of(self, sphere), ray->hit);
+    }
+}
+
+INLINE void meet_triangles(const walk *self, members leaf, unsigned chosen, vray *ray)
+{
+    triangle_ray flat = prepare_for_triangles(ray);
+    while (chosen) {
+        members triangle = only(leaf, take_bit(&chosen));
+        vm closer = pierces(&flat, triangle_of(triangle));
+        if (!vany(closer))
+            continue;
+        vf distance = triangle_distance(ray, triangle_of(triangle));
+        closer &= triangle_wins(ray, distance, hit_of(self, triangle));
+        ray->limit = vselect(closer, distance, ray->limit);
+        ray->hit = vselect_u(closer, hit_of(self, triangle), ray->hit);
+    }
+}
+
+static void visit_leaf(const walk *self, uint32_t link, stream rays)
+{
+    const lr_geometry *geometry = self->geometry;
+    members leaf = leaf_at(self->tree, link);
+    unsigned chosen = (1U << leaf.stride) - 1;
+    vf unused, farthest = vsplat(0);
+    if (rays.beam)
+        chosen &= vbits(beam_enters_box(rays.beam, primitive_boxes(geometry, leaf), &unused));
+    if (!chosen)
+        return;
+    for (const uint32_t *slots = rays.slots; slots < rays.slots + rays.count; slots += LANES) {
+        vray ray = load_rays(self->rays, slots);
+        if (geometry->kind == LR_GEOMETRY_TRIANGLES)
+            meet_triangles(self, leaf, chosen, &ray);
+        else
+            meet_spheres(self, leaf, chosen, &ray,
+                         geometry->segments ? load_times(self->batch, slots) : vsplat(0));
+        store_rays(self->rays, slots, ray);
+        farthest = vmax(farthest, ray.limit);
+    }
+    if (rays.beam && rays.beam->count == rays.count)
+        rays.beam->limit = vhighest(farthest);
+}
+
+/* Lists the rays that enter each chosen child, and gives the children that any ray enters. */
+INLINE vm sort_into_children(const walk *self, const float *node, unsigned chosen, stream rays,
+                             size_t stride, uint32_t counts[LANES])
+{
+    vstore_u(counts, vsplat_u(0));
+    for (size_t i = 0; i < rays.count; i += LANES) {
+        vray ray = load_rays(self->rays, rays.slots + i);
+        box_ray prepared = prepare_for_boxes(&ray);
+        vf limit = vselect(vfirst_lanes(rays.count - i), ray.limit, vsplat(-1)), unused;
+        vu slots = vload_u(rays.slots + i);
+        for (unsigned left = chosen; left;) {
+            unsigned child = take_bit(&left);
+            vm enters =
+                enters_box(&prepared, limit, box_of(only(children_of(node), child)), &unused);
+            counts[child] +=
+                (uint32_t)vcompress(rays.scratch + child * stride + counts[child], enters, slots);
+        }
+    }
+    return ~vis(vload_u(counts), 0);
+}
+
+/* Rays of one batch start near each other, so one origin orders the children for all. */
+INLINE vf distances_from(const ray_row *ray, vbox boxes)
+{
+    v3 gap = v3_sub(v3_abs(v3_sub(boxes.center, v3_splat(ray->origin))), boxes.reach);
+    gap = v3_max(gap, v3_zero());
+    return vclamp(v3_dot(gap, gap), TINY, 1e37F);
+}
+
+static void visit_node(const walk *self, uint32_t link, stream rays)
+{
+    const float *node = node_at(self->tree, link);
+    vbox boxes = box_of(children_of(node));
+    vm entered = vpositive(boxes.reach.x);
+    vf distances = distances_from(&self->rays[rays.slots[rays.count / 2]], boxes);
+    if (rays.beam)
+        entered &= beam_enters_box(rays.beam, boxes, &distances);
+    bool sorted = !rays.beam || __builtin_popcount(vbits(entered)) > MOST_UNTESTED;
+    size_t stride = (rays.count + LANES) | 1; /* odd, so that the lists' ends share no cache set */
+    uint32_t counts[LANES];
+    if (sorted)
+        entered = sort_into_children(self, node, vbits(entered), rays, stride, counts);
+    distances = numbered(entered, distances);
+    for (unsigned left = vbits(entered); left; left &= left - 1) {
+        unsigned child;
+        float distance = take_nearest(&distances, &child);
+        if (rays.beam && distance > rays.beam->limit * (1 + 64 * ROUNDING))
+            break;
+        stream next = rays;
+        if (sorted) {
+            uint32_t *slots = rays.scratch + child * stride;
+            pad_slots(slots, counts[child]);
+            next = (stream){slots, counts[child], rays.beam, rays.scratch + LANES * stride};
+        }
+        visit(self, child_link(node, child), next);
+    }
+}
+
+static void visit(const walk *self, uint32_t link, stream rays)
+{
+    size_t room = (size_t)(self->batch->streams + STREAM_SCRATCH - rays.scratch);
+    if (link & LR_LINK_LEAF && !self->geometry)
+        enter_instance(self, instance_at(self->tree, link), rays.slots, rays.count, rays.scratch);
+    else if (rays.count < FEWEST_IN_STREAM || room < LANES * (rays.count + LANES + 1))
+        for (size_t i = 0; i < rays.count; i++)
+            walk_alone(self, link, rays.slots[i], rays.scratch);
+    else if (link & LR_LINK_LEAF)
+        visit_leaf(self, link, rays);
+    else
+        visit_node(self, link, rays);
+}
+
+void walk_tree(const walk *self, const uint32_t *slots, size_t count, uint32_t *scratch)
+{
+    uint32_t root = self->tree->root;
+    if (!self->coherent || !self->geometry || root & LR_LINK_LEAF || count < LANES) {
+        visit(self, root, (stream){slots, count, NULL, scratch});
+        return;
+    }
+    for (size_t i = 0; i < count; i += PACKET_SIZE) {
+        beam packet =
+            bound_rays(self->rays, slots + i, count - i < PACKET_SIZE ? count - i : PACKET_SIZE);
+        visit(self, root, (stream){slots + i, packet.count, &packet, scratch});
+    }
+}

@@ -1,0 +1,70 @@
+/* A render in progress. Its own thread runs lr_job_run, and is joined by workers for each round. */
+#ifndef LR_RENDER_JOB_H
+#define LR_RENDER_JOB_H
+
+#include "render/options.h"
+#include "render/round.h"
+
+typedef struct {
+    lr_batch *batch;
+    uint64_t unit; /* the one it is working on, or UINT64_MAX */
+    lr_run runs[LR_BATCH_SIZE];
+    union {
+        lr_sums sums[LR_BATCH_SIZE];
+        lr_sighting sightings[LR_BATCH_SIZE];
+    };
+} lr_worker;
+
+struct lr_job {
+    lr_handle handle;
+    lr_shot *shot;
+    lr_render_options options; /* resolved; owns its denoiser and checkpoint path */
+    const lr_kernel *kernel;
+    double started;
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool cancelled, abandoned; /* an abandoned job's picture is wanted by nobody */
+
+    /* Only the job's thread changes these, and only between rounds. */
+    lr_world *world;
+    lr_frame frame;
+    lr_worker **workers; /* options.threads of them, made when first needed */
+    size_t worker_count; /* in this round */
+    lr_round round;
+    double deadline; /* after which no unit is begun */
+
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t unit_done, job_done;
+    lr_tally tally;
+    lr_image *labels; /* holds the depth, id and element passes once they are complete */
+    uint64_t next_unit;
+    uint64_t samples_done;
+    double longest_unit; /* seconds */
+    double progress;
+    double next_checkpoint;
+    lr_stats stats;
+    bool ended;
+    lr_image *result; /* NULL if the job failed */
+    lr_error error;
+    const char *warning;
+};
+
+/* run.c */
+lr_image *lr_job_run(lr_job *job, lr_error *error);
+/* The picture so far with the given passes. The caller holds the lock. */
+lr_image *lr_job_picture(const lr_job *job, unsigned passes, lr_error *error);
+/* The caller does not hold the lock. */
+bool lr_job_save_checkpoint(lr_job *job, lr_error *error);
+
+/* workers.c */
+bool lr_job_sample(lr_job *job, lr_round round, double deadline, lr_error *error);
+/* Fills whichever of the depth, id and element passes the picture has. */
+bool lr_job_label(lr_job *job, lr_image *picture, lr_error *error);
+
+/* viewpoint.c */
+bool lr_find_camera_media(const lr_kernel *kernel, lr_frame *frame, lr_error *error);
+/* NULL unless the picture is all black. */
+const char *lr_explain_darkness(const lr_kernel *kernel, const lr_frame *frame,
+                                const lr_image *picture);
+
+#endif
