@@ -1,0 +1,61 @@
+---@meta _
+
+---@class luaray.animate_options
+---@field frame fun(time: number, i: integer): luaray.scene, luaray.camera?
+---@field frames integer
+---@field fps? number default 30
+---@field output? string default "frames/%04d.png"
+---@field video? string an mp4, webm or gif file
+---@field render? luaray.render_options
+---@field save? luaray.save_options
+---@field shutter? number the open fraction of a frame; default 0
+---@field shutter_steps? integer default 4
+---@field step? fun(dt: number) advances a simulation
+---@field substeps? integer steps a frame; default 8
+---@field on_image? fun(image: luaray.image, i: integer)
+---@field only? string such as "10-20", "1-100:5" or "7"
+---@field shard? string "k/n"
+---@field force? boolean renders frames that could be reused
+
+---@class luaray.frame_counts
+---@field rendered integer
+---@field reused integer
+
+---@class luaray.keyframes
+---@field [integer] table {time, value, ease}; values are numbers or vec3
+---@field interpolation? "linear"|"spline"
+
+---@alias luaray.ease fun(t: number): number
+
+---Curves that run from 0 at 0 to 1 at 1.
+---@class luaray.eases
+---@field linear luaray.ease
+---@field smoothstep luaray.ease
+---@field step luaray.ease
+---@field in_sine luaray.ease
+---@field out_sine luaray.ease
+---@field in_out_sine luaray.ease
+---@field in_quad luaray.ease
+---@field out_quad luaray.ease
+---@field in_out_quad luaray.ease
+---@field in_cubic luaray.ease
+---@field out_cubic luaray.ease
+---@field in_out_cubic luaray.ease
+---@field in_quart luaray.ease
+---@field out_quart luaray.ease
+---@field in_out_quart luaray.ease
+---@field in_circ luaray.ease
+---@field out_circ luaray.ease
+---@field in_out_circ luaray.ease
+---@field in_expo luaray.ease
+---@field out_expo luaray.ease
+---@field in_out_expo luaray.ease
+---@field in_back luaray.ease
+---@field out_back luaray.ease
+---@field in_out_back luaray.ease
+---@field in_elastic luaray.ease
+---@field out_elastic luaray.ease
+---@field in_out_elastic luaray.ease
+---@field in_bounce luaray.ease
+---@field out_bounce luaray.ease
+---@field in_out_bounce luaray.ease
