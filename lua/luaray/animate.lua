@@ -111,7 +111,7 @@ function Run:make_frame(place)
   local i, on_image = self.chosen[place], self.options.on_image
   local moments = self.timeline:moments(i)
   local scene, camera = self:pose(moments() --[[@as number]], i)
-  local shot <close> = native.shot(scene, camera)
+  local shot <close> = native.shot(scene, camera, self.render)
   for time in moments do
     shot:add_pose(self:pose(time, i))
   end

@@ -89,14 +89,33 @@ static int check_render(lua_State *L)
 /* ---- Rendering ---- */
 
 /* Gives a new reference to the shot that a function's first arguments describe. */
-typedef lr_shot *shot_source(lua_State *L, const char *function);
+typedef lr_shot *shot_source(lua_State *L, double aspect, const char *function);
 
-static lr_shot *create_shot(lua_State *L, const char *function)
+static double aspect_of(const render_options *options)
+{
+    return (double)options->core.width / options->core.height;
+}
+
+/* The camera at `index` or, for nil, one that frames the scene. */
+static lr_camera choose_camera(lua_State *L, int index, const lr_scene *scene, double aspect,
+                               const char *function)
+{
+    const lr_camera *given = lrb_opt_camera(L, index, function);
+    if (given)
+        return *given;
+    lr_camera overview;
+    lr_error error;
+    if (!lr_camera_overview(scene, aspect, &overview, &error))
+        lrb_raise_error(L, function, &error);
+    return overview;
+}
+
+static lr_shot *create_shot(lua_State *L, double aspect, const char *function)
 {
     const lr_scene *scene = lrb_check_scene(L, 1, function);
-    const lr_camera *camera = lrb_opt_camera(L, 2, function);
+    lr_camera camera = choose_camera(L, 2, scene, aspect, function);
     lr_error error;
-    lr_shot *shot = lr_shot_create(scene, camera, &error);
+    lr_shot *shot = lr_shot_create(scene, &camera, &error);
     if (!shot)
         lrb_raise_error(L, function, &error);
     return shot;
@@ -107,7 +126,7 @@ static void push_job(lua_State *L, shot_source *source, const render_options *op
 {
     bool reports = options->progress && lua_isfunction(L, options->progress);
     lrb_box *job = lrb_new_job(L, reports ? options->progress : 0, function);
-    lrb_start_job(L, job, source(L, function), &options->core, function);
+    lrb_start_job(L, job, source(L, aspect_of(options), function), &options->core, function);
 }
 
 /* Pushes the progress bar's function, or nil. */
@@ -154,6 +173,11 @@ static int start(lua_State *L)
 
 /* ---- Shots ---- */
 
+typedef struct {
+    lrb_box box;
+    double aspect; /* for poses that have no camera */
+} shot_box;
+
 static const lrb_class shot_class;
 
 static lr_shot *self(lua_State *L, const char *function)
@@ -161,25 +185,28 @@ static lr_shot *self(lua_State *L, const char *function)
     return ((lrb_box *)lrb_self(L, &shot_class, function))->handle;
 }
 
-static lr_shot *retain_self(lua_State *L, const char *function)
+static lr_shot *retain_self(lua_State *L, double aspect, const char *function)
 {
+    (void)aspect;
     return lr_retain(self(L, function));
 }
 
 static int shot_new(lua_State *L)
 {
-    lrb_limit_arguments(L, "render", 2);
-    lrb_box *box = lrb_new_box(L, &shot_class);
-    box->handle = create_shot(L, "render");
+    render_options options = read_options(L, 3, "render", false);
+    shot_box *shot = lrb_new(L, &shot_class, sizeof *shot, 0);
+    shot->aspect = aspect_of(&options);
+    shot->box.handle = create_shot(L, shot->aspect, "render");
     return 1;
 }
 
 static int shot_add_pose(lua_State *L)
 {
-    lr_shot *shot = self(L, "shot:add_pose");
+    const shot_box *shot = lrb_self(L, &shot_class, "shot:add_pose");
     const lr_scene *scene = lrb_check_scene(L, 2, "render");
+    lr_camera camera = choose_camera(L, 3, scene, shot->aspect, "render");
     lr_error error;
-    if (!lr_shot_add_pose(shot, scene, lrb_opt_camera(L, 3, "render"), &error))
+    if (!lr_shot_add_pose(shot->box.handle, scene, &camera, &error))
         lrb_raise_error(L, "render", &error);
     return 0;
 }

@@ -9,6 +9,11 @@ typedef struct {
     lrb_array centers, radii, centers2, colors;
 } spheres_def;
 
+typedef struct {
+    lrb_box box;
+    bool one_radius; /* it was given as one number; the core has one for each sphere */
+} spheres_box;
+
 static void spheres_defaults(int kind, void *definition)
 {
     *(spheres_def *)definition = (spheres_def){0};
@@ -22,7 +27,8 @@ static void spheres_load(const lrb_box *box, void *definition)
     lr_spheres *owner = def->object.core.spheres;
     const lr_spheres_def *core = lr_spheres_definition(owner);
     def->centers = (lrb_array){core->centers, core->count, core->center_stride, LRB_VECTORS, owner};
-    def->radii = (lrb_array){core->radii, core->count, core->radius_stride, LRB_NUMBERS, owner};
+    size_t radius_stride = ((const spheres_box *)box)->one_radius ? 0 : core->radius_stride;
+    def->radii = (lrb_array){core->radii, core->count, radius_stride, LRB_NUMBERS, owner};
     def->centers2 = (lrb_array){core->centers2, core->count, 3, LRB_VECTORS, owner};
     def->colors = (lrb_array){core->colors, core->count, 3, LRB_VECTORS, owner};
 }
@@ -55,6 +61,8 @@ static bool spheres_commit(lrb_box *box, void *definition, const lrb_edit *edit,
     def->object.core.spheres = geometry;
     bool ok = geometry && lrb_object_commit(box, def, edit, error);
     lr_release(geometry);
+    if (ok)
+        ((spheres_box *)box)->one_radius = def->radii.stride == 0;
     return ok;
 }
 
@@ -75,7 +83,8 @@ static void get_count(lua_State *L, const lrb_field *field)
 }
 
 LRB_CHECK_DEFINITION(spheres_def);
-static const lrb_record record = {.defaults = spheres_defaults,
+static const lrb_record record = {.size = sizeof(spheres_box),
+                                  .defaults = spheres_defaults,
                                   .load = spheres_load,
                                   .commit = spheres_commit,
                                   .weigh = spheres_weigh};

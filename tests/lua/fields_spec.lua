@@ -78,7 +78,8 @@ describe("a field", function()
   end)
 
   it("is reset by nil, unless it is required", function()
-    local ball = rt.sphere { center = ORIGIN, radius = 1, center2 = { 1, 0, 0 }, name = "a", id = 7 }
+    local ball =
+      rt.sphere { center = ORIGIN, radius = 1, center2 = { 1, 0, 0 }, name = "a", id = 7 }
     ball.transform, ball.material = rt.scale(2), rt.material.dielectric()
     for _, name in ipairs { "center2", "name", "id", "transform", "material" } do
       assert.is_not_nil(ball[name])

@@ -30,7 +30,8 @@ describe("rt.spheres", function()
   end)
 
   it("shares one radius, and takes any form of colour", function()
-    local spheres = rt.spheres { centers = SQUARE, radii = 0.25, colors = { "#fff", 0, 1, { 1, 0, 0 } } }
+    local spheres =
+      rt.spheres { centers = SQUARE, radii = 0.25, colors = { "#fff", 0, 1, { 1, 0, 0 } } }
     assert.are.equal(0.25, spheres.radii)
     assert.are.equal(vec3(1, 0, 0), spheres.colors[4])
     spheres.colors = nil
@@ -98,7 +99,8 @@ describe("rt.mesh", function()
   end)
 
   it("reads back and edits its arrays", function()
-    local mesh = rt.mesh { vertices = SQUARE, faces = { 2, 3, 4 }, uvs = { 0, 0, 1, 0, 1, 1, 0, 1 } }
+    local mesh =
+      rt.mesh { vertices = SQUARE, faces = { 2, 3, 4 }, uvs = { 0, 0, 1, 0, 1, 1, 0, 1 } }
     assert.are.same({ { 2, 3, 4 }, { 1, 0 } }, { mesh.faces[1], mesh.uvs[2] })
     raises("uvs", assign, mesh, "uvs", { { 0, 0 } })
     mesh.faces = { { 1, 2, 3, 4 } }
@@ -160,7 +162,8 @@ describe("rt.load_model", function()
   end)
 
   it("passes warnings to rt.on_warning's function, whose errors are raised", function()
-    local lonely = folder:write("lonely.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    local lonely =
+      folder:write("lonely.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     finally(rt.on_warning)
     local messages = {}
     rt.on_warning(function(message)
@@ -171,7 +174,8 @@ describe("rt.load_model", function()
     rt.on_warning(error)
     raises("gone.mtl", rt.load_model, lonely)
 
-    local run = support.run_lua("rt.load_model(arg[1]) rt.load_model(arg[1])", { args = { lonely } })
+    local run =
+      support.run_lua("rt.load_model(arg[1]) rt.load_model(arg[1])", { args = { lonely } })
     assert.are.equal("luaray: warning: " .. messages[1] .. "\n", run.stderr)
   end)
 end)

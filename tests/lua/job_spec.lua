@@ -120,10 +120,10 @@ describe("rt.render", function()
 
   it("frees images that a script drops, without its calling the collector", function()
     local run = support.run_lua [[
-      local images, most = setmetatable({}, { __mode = "k" }), 0
-      for _ = 1, 40 do
+      local images, most = setmetatable({}, { __mode = "v" }), 0
+      for i = 1, 40 do
         local image, alive = rt.image(1280, 720), 0
-        images[image] = true
+        images[i] = image
         for _ = 1, 3000 do -- garbage, so that the image grows old before it is dropped
           local _ = {}
         end
@@ -188,9 +188,7 @@ end)
 describe("Ctrl-C", function()
   -- The script has a shell send it the signal. Its renders never end otherwise.
   local function interrupt(folder, source)
-    local script = folder:write(
-      "script.lua",
-      [[
+    local script = folder:write("script.lua", [[
         local rt = require "luaray"
         local scene, camera = rt.scene(), rt.camera()
         scene:add(rt.sphere({ 0, 0, -2 }, 1))
@@ -198,14 +196,13 @@ describe("Ctrl-C", function()
         local function send_after(seconds)
           return io.popen(("sleep %s; kill -INT $PPID"):format(seconds))
         end
-      ]] .. source
-    )
+      ]] .. source)
     return support.run_file(script, { args = { folder:file "work.film" }, prefix = "timeout 30" })
   end
 
   for name, source in pairs {
     ["a render"] = "rt.render(scene, camera, options)",
-    ["a render with a callback"] = "options.progress = os.time rt.render(scene, camera, options)",
+    ["a render with a callback"] = "options.progress = os.clock rt.render(scene, camera, options)",
     ["job:wait"] = "rt.start(scene, camera, options):wait()",
     ["a render under pcall"] = "pcall(rt.render, scene, camera, options)",
     ["a render in a coroutine"] = "coroutine.resume(coroutine.create(rt.render), scene, camera, options)",
@@ -221,7 +218,8 @@ describe("Ctrl-C", function()
 
   it("stops a render that a coroutine starts after the signal", function()
     local folder <close> = support.temp_folder()
-    local source = "coroutine.wrap(function() send_after(0):close() rt.render(scene, camera, options) end)()"
+    local source =
+      "coroutine.wrap(function() send_after(0):close() rt.render(scene, camera, options) end)()"
     assert.are.equal(1, interrupt(folder, source).status)
   end)
 end)

@@ -177,7 +177,9 @@ end
 function ACTIONS.operator()
   local a, b = some_object(), value(1)
   keep(tostring(a), a == b, a[b or 1])
-  keep(pcall(load("local a, b = ... return " .. pick { "a + b", "b / a", "a * b", "-a", "#a" }), a, b))
+  keep(
+    pcall(load("local a, b = ... return " .. pick { "a + b", "b / a", "a * b", "-a", "#a" }), a, b)
+  )
 end
 
 function ACTIONS.picture()

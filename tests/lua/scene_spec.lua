@@ -11,7 +11,10 @@ describe("a scene", function()
     local a, sun, b = rt.sphere(ORIGIN, 1), rt.light.sun { name = "sun" }, rt.plane()
     assert.are.same({ a, sun, b }, { scene:add(a, sun, b) })
     assert.are.same({ a, sun, b }, { table.unpack(scene) })
-    assert.are.same({ sun }, { scene:find "sun", scene:find "moon", scene[0], scene[4], scene[1.5] })
+    assert.are.same(
+      { sun },
+      { scene:find "sun", scene:find "moon", scene[0], scene[4], scene[1.5] }
+    )
     assert.is_true(scene:remove(sun))
     assert.is_false(scene:remove(sun))
     assert.are.same({ a, b }, { table.unpack(scene) })
