@@ -96,6 +96,7 @@ end
 ---@param i integer
 ---@return any scene, any camera
 function Run:pose(time, i)
+  native.check_interrupt(WHERE)
   local frame = self.options.frame
   local scene, camera = frame(time, i)
   if native.type(scene) ~= "scene" or (camera ~= nil and native.type(camera) ~= "camera") then
@@ -148,6 +149,7 @@ function Run:make_video()
   local options = self.options
   local bar <close> = self.bar and Bar.new()
   video.encode(options.video, options.fps, options.frames, function(i, fraction)
+    native.check_interrupt(WHERE)
     if bar then
       bar:draw(fraction, "video")
     end

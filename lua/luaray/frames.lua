@@ -97,6 +97,9 @@ end
 ---@return fun() seal
 function Frames:write(i, shot_key, image)
   local bytes = image:encode(self.format, self.save)
+  if native.read_file(self:key_path(i)) then -- it would vouch for an identical frame too soon
+    native.write_file("animate", self:key_path(i), "")
+  end
   native.write_file("animate", self:path(i), bytes)
   return function()
     native.write_file("animate", self:key_path(i), self:key_text(shot_key, bytes))

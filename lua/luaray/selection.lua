@@ -4,9 +4,9 @@ local check = require "luaray.check"
 local WHERE = "animate"
 
 ---@param digits string?
----@return integer?
+---@return integer number 0, which is valid nowhere, if they are missing or too many
 local function whole(digits)
-  return digits and math.tointeger(tonumber(digits) or 0.5)
+  return math.tointeger(tonumber(digits) or 0) or 0
 end
 
 ---@param only string ranges such as "7", "10-20" or "1-100:5", separated by commas
@@ -15,16 +15,15 @@ end
 local function frames_named(only, frames)
   local named = {}
   for range in (only .. ","):gmatch "%s*(.-)%s*," do
-    local span, stride = range:match "^(.*):(%d+)$"
-    span, stride = span or range, whole(stride or "1")
+    local span = range:match "^(.*):%d+$" or range
     local first = whole(span:match "^(%d+)%-%d+$" or span:match "^%d+$")
-    local last = whole(span:match "%d+$")
-    local valid = first and last and stride and first >= 1 and last >= first and stride >= 1
+    local last, stride = whole(span:match "%d+$"), whole(range:match ":(%d+)$" or "1")
+    local valid = first >= 1 and last >= first and stride >= 1
     check.that(valid, WHERE, "only", "frames from 1 up, like '7', '10-20' or '1-100:5'", only)
     if first > frames then
       check.fail(WHERE, "only asks for frame %d, but frames is %d", first, frames)
     end
-    for i = first, math.min(last or first, frames), stride do
+    for i = first, math.min(last, frames), stride do
       named[i] = true
     end
   end
@@ -34,7 +33,7 @@ end
 ---@param shard string
 ---@return integer k, integer n
 local function read_shard(shard)
-  local k, n = whole(shard:match "^(%d+)/%d+$") or 0, whole(shard:match "/(%d+)$") or 0
+  local k, n = whole(shard:match "^(%d+)/%d+$"), whole(shard:match "/(%d+)$")
   check.that(k >= 1 and k <= n, WHERE, "shard", "'k/n' with k from 1 to n, like '2/8'", shard)
   return k, n
 end

@@ -1,6 +1,7 @@
 /* What lua/luaray/ needs from the operating system. It goes without Lua's io and os libraries,
  * which a host may not have opened, and which know only shells and plain writes. */
 #include "bind/bind.h"
+#include "bind/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* ---- Clock and terminal ---- */
+/* ---- Clock, Ctrl-C and terminal ---- */
 
 /* clock() -> seconds that only go forward */
 static int system_clock(lua_State *L)
@@ -25,6 +26,15 @@ static int system_clock(lua_State *L)
     clock_gettime(CLOCK_MONOTONIC, &now);
     lua_pushnumber(L, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec);
     return 1;
+}
+
+/* check_interrupt(function): raises after Ctrl-C, which by itself does not reach a coroutine */
+static int system_check_interrupt(lua_State *L)
+{
+    const char *function = luaL_checkstring(L, 1);
+    if (lrb_interrupted(L, lrb_get_hook(L)))
+        lrb_raise(L, "%s: interrupted!", function);
+    return 0;
 }
 
 static FILE *check_stream(lua_State *L, int index)
@@ -270,6 +280,7 @@ void lrb_open_system(lua_State *L, int native)
 {
     static const luaL_Reg functions[] = {
         {"clock", system_clock},
+        {"check_interrupt", system_check_interrupt},
         {"terminal_size", system_terminal_size},
         {"write", system_write},
         {"read_file", system_read_file},
