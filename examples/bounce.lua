@@ -15,15 +15,18 @@ local args = rt.args {
 local GRAVITY, BOUNCINESS = rt.vec3(0, -9.8, 0), 0.8
 
 local scene = rt.scene { background = rt.background.gradient { bottom = 0.7, top = "#a8c0e0" } }
-scene:add(rt.light.sun { direction = { -1, -1.6, -0.6 }, irradiance = { 2, 1.8, 1.5 }, angle = 6 })
-local tiles = rt.texture.checker { even = 0.7, odd = 0.55 }
+scene:add(rt.light.sun { direction = { -1, -1.6, -0.6 }, irradiance = { 2, 1.8, 1.5 }, angle = 15 })
+local tiles = rt.texture.checker { even = 0.55, odd = 0.45 }
 scene:add(rt.plane { material = rt.material.lambertian(tiles) })
 
 local random, balls = rt.random(args.seed), {}
 local box = { count = 18, min = { -2.5, 1, -1.5 }, max = { 2.5, 3.5, 1.5 }, radius = { 0.2, 0.45 } }
 for i, place in ipairs(random:scatter(box)) do
-  local paint = rt.material.pbr { color = rt.hsv(20 * i, 0.85, 0.9), roughness = 0.15 }
-  local material = i % 6 == 0 and rt.material.metal(0.85) or paint
+  local paint = rt.material.pbr {
+    color = random:pick { "#e03c30", "#f8a820", "#1890a0", "#f0ece4" },
+    roughness = 0.15,
+  }
+  local material = i % 6 == 0 and rt.material.metal "#f0d090" or paint
   local sphere = scene:add(rt.sphere(place.center, place.radius, material))
   balls[i] =
     { sphere = sphere, at = place.center, radius = place.radius, velocity = rt.vec3(0, 0, 0) }
@@ -46,7 +49,7 @@ local function step(dt)
     ball.at = ball.at + ball.velocity * dt
     if ball.at.y < ball.radius and ball.velocity.y < 0 then
       ball.at = rt.vec3(ball.at.x, ball.radius, ball.at.z)
-      ball.velocity = ball.velocity * { 0.8, -BOUNCINESS, 0.8 }
+      ball.velocity = ball.velocity * { 0.5, -BOUNCINESS, 0.5 }
     end
     for j = 1, i - 1 do
       collide(ball, balls[j])
@@ -54,7 +57,7 @@ local function step(dt)
   end
 end
 
-local camera = rt.camera { lookfrom = { 2, 4.5, 10 }, lookat = { 0, 1.4, 0 }, vfov = 28 }
+local camera = rt.camera { lookfrom = { 2, 4, 9 }, lookat = { 0, 1.4, 0 }, vfov = 28 }
 local output, video = dofile(here .. "lib/outputs.lua")(args.output)
 local counts = rt.animate {
   frames = args.frames,
@@ -65,7 +68,7 @@ local counts = rt.animate {
   only = args.only,
   shard = args.shard,
   force = args.force,
-  render = { width = args.width, samples = args.samples, seed = args.seed },
+  render = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 },
   step = step,
   frame = function()
     for _, ball in ipairs(balls) do

@@ -2,12 +2,14 @@
 local rt = require "luaray"
 local args = rt.args { width = 800, samples = 256, seed = 0, output = "checker_floor.png" }
 
-local sky = rt.background.gradient { bottom = { 1.3, 1, 0.75 }, top = { 0.05, 0.2, 0.65 } }
+local sky = rt.background.gradient { bottom = { 0.75, 0.9, 1 }, top = { 0.02, 0.12, 0.45 } }
 local scene = rt.scene { background = sky }
-scene:add(rt.light.sun { direction = { 1, -0.9, -0.7 }, irradiance = { 2, 1.7, 1.3 }, angle = 12 })
+scene:add(
+  rt.light.sun { direction = { 1, -0.9, -0.7 }, irradiance = { 3.2, 2.5, 1.6 }, angle = 25 }
+)
 
-local tiles = rt.texture.checker { even = "#eee6d8", odd = "#30343c", size = 1 }
-scene:add(rt.plane { material = rt.material.pbr { color = tiles, roughness = 0.15 } })
+local tiles = rt.texture.checker { even = "#eee6d8", odd = "#181c24", size = 1 }
+scene:add(rt.plane { material = rt.material.pbr { color = tiles, roughness = 0.1 } })
 
 local green_glass = rt.material.dielectric { ior = 1.5, absorption = { 1.6, 0.15, 0.6 } }
 local red_paint = rt.material.pbr { color = "#c81e1e", roughness = 0.08 }
@@ -20,6 +22,6 @@ scene:add(
 )
 
 local camera =
-  rt.camera { lookfrom = { 1, 2.3, 8.5 }, lookat = { 0, 0.85, 0 }, vfov = 26, defocus_angle = 0.6 }
+  rt.camera { lookfrom = { 1, 3.4, 8.5 }, lookat = { 0.1, 0.7, 0 }, vfov = 25, defocus_angle = 0.6 }
 local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 10 }
 rt.render(scene, camera, options):save(args.output)

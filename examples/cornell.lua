@@ -11,7 +11,7 @@ local args = rt.args {
 local red = rt.material.lambertian { 0.65, 0.05, 0.05 }
 local green = rt.material.lambertian { 0.12, 0.45, 0.15 }
 local white = rt.material.lambertian(0.73)
-local lamp = rt.material.emissive { radiance = { 20, 17, 12 }, one_sided = true }
+local lamp = rt.material.emissive { radiance = { 30, 26, 19 }, one_sided = true }
 
 local scene = rt.scene { background = 0 }
 local function quad(corner, u, v, material)

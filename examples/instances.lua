@@ -21,9 +21,9 @@ for _ = 1, args.levels do
   flake = rt.group(members)
 end
 
-local scene = rt.scene { background = rt.background.gradient { bottom = 0.9, top = "#7090c8" } }
-scene:add(rt.light.sun { direction = { 1, -1, -0.6 }, irradiance = { 2.2, 1.9, 1.5 }, angle = 10 })
-scene:add(rt.plane { material = rt.material.lambertian "#b8b4b0" })
+local scene = rt.scene { background = rt.background.gradient { bottom = 0.9, top = "#8098c0" } }
+scene:add(rt.light.sun { direction = { 1, -1, -0.6 }, irradiance = { 3, 2.6, 2.1 }, angle = 25 })
+scene:add(rt.plane { material = rt.material.lambertian "#787c84" })
 
 -- An instance's material replaces those inside it.
 local function place(x, z, size, material)
@@ -31,10 +31,10 @@ local function place(x, z, size, material)
   scene:add(rt.instance { shape = flake, transform = transform, material = material })
 end
 place(0, 0, 1, rt.material.pbr { color = "#f5cc70", metallic = 1, roughness = 0.12 })
-place(-3.3, -2, 0.7, rt.material.pbr { color = "#1c7c8c", roughness = 0.15 })
-place(3.3, -2, 0.7, rt.material.pbr { color = "#c03028", roughness = 0.15 })
+place(-3.4, -2.2, 0.7, rt.material.pbr { color = "#1c7c8c", roughness = 0.15 })
+place(3.4, -2.2, 0.7, rt.material.pbr { color = "#c03028", roughness = 0.15 })
 
 local camera =
-  rt.camera { lookfrom = { 0, 4.6, 8 }, lookat = { 0, 1.15, 0 }, vfov = 27, defocus_angle = 0.5 }
-local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 10 }
+  rt.camera { lookfrom = { 0, 5.2, 9.2 }, lookat = { 0, 1, -0.3 }, vfov = 27, defocus_angle = 0.5 }
+local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
 rt.render(scene, camera, options):save(args.output)

@@ -18,7 +18,7 @@ local function load_knot()
   local file = assert(io.open(path .. ".obj", "w"))
   assert(file:write(dofile(here .. "lib/knot.lua")))
   assert(file:close())
-  local copper = rt.material.pbr { color = "#f0a070", metallic = 1, roughness = 0.25 }
+  local copper = rt.material.pbr { color = "#f8c090", metallic = 1, roughness = 0.25 }
   local knot = rt.load_model(path .. ".obj", { fit = 2, smooth = true, material = copper })
   os.remove(path .. ".obj")
   os.remove(path)
@@ -27,11 +27,11 @@ end
 
 local scene = rt.scene { background = rt.background.gradient { bottom = 0.3, top = "#d0dcf0" } }
 local model = scene:add(args.model == "" and load_knot() or rt.load_model(args.model, { fit = 2 }))
-scene:add(rt.plane { material = rt.material.lambertian "#8c949c" })
+scene:add(rt.plane { material = rt.material.lambertian "#5c6878" })
 scene:add(rt.light.sun { direction = { 1, -1.5, -1 }, irradiance = { 2.4, 2.2, 1.9 }, angle = 20 })
 
 local camera = rt.camera { lookfrom = { 1, 1.6, 4 }, lookat = { 0, 0, 0 }, vfov = 30 }
-local options = { width = args.width, samples = args.samples, seed = args.seed }
+local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
 
 if not args.turntable then
   camera:frame(model)

@@ -16,9 +16,8 @@ scene:add(
 local mint = lambertian { 0.48, 0.83, 0.53 }
 for x = -1000, 900, 100 do
   for z = -1000, 900, 100 do
-    scene:add(
-      rt.box { min = { x, 0, z }, max = { x + 100, random:float(1, 101), z + 100 }, material = mint }
-    )
+    local top = { x + 100, random:float(1, 101), z + 100 }
+    scene:add(rt.box { min = { x, 0, z }, max = top, material = mint })
   end
 end
 
@@ -32,7 +31,7 @@ scene:add(
   rt.sphere({ 260, 150, 45 }, 50, glass),
   rt.sphere({ 0, 150, 145 }, 50, rt.material.metal({ 0.8, 0.8, 0.9 }, 1)),
   rt.sphere({ 400, 200, 400 }, 100, lambertian(dofile(here .. "lib/planet.lua")(args.seed, 384))),
-  rt.sphere({ 220, 280, 300 }, 80, lambertian(rt.texture.marble { scale = 0.05 }))
+  rt.sphere({ 220, 280, 300 }, 80, lambertian(rt.texture.marble { scale = 0.02 }))
 )
 
 -- Dense blue fog inside a glass ball, and a thin mist over everything.

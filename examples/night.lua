@@ -5,14 +5,12 @@ local args =
   rt.args { width = 1200, samples = 256, seed = 1, output = "night.png", denoise = false }
 
 local scene, small_spheres = dofile(here .. "lib/cover_field.lua")(args.seed)
-scene.background = rt.background.gradient { bottom = "#202848", top = "#04060e" }
+scene.background = rt.background.gradient { bottom = "#343c60", top = "#182038" }
 
 local random = rt.random(args.seed):fork "lamps"
-local glows = { { 5, 2.2, 0.5 }, { 5, 1, 0.25 }, { 0.4, 2.2, 5 }, { 4, 0.4, 2 } }
-for _, sphere in ipairs(small_spheres) do
-  if random:float() < 0.14 then
-    sphere.material = rt.material.emissive(random:pick(glows, { 5, 2, 2, 1 }))
-  end
+local glows = { { 4, 1.7, 0.4 }, { 4, 0.7, 0.15 }, { 0.25, 1.5, 4 }, { 3, 0.25, 1.3 } }
+for i = 3, #small_spheres, 5 do
+  small_spheres[i].material = rt.material.emissive(random:pick(glows, { 4, 2, 3, 1 }))
 end
 
 local camera = rt.camera {

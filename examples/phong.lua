@@ -4,13 +4,13 @@ local rt = require "luaray"
 local args = rt.args { width = 800, samples = 16, seed = 0, output = "phong.png", mode = "phong" }
 local phong = rt.material.phong
 
-local dusk = rt.background.gradient { bottom = "#c08878", top = "#000830" }
-local scene = rt.scene { background = dusk, ambient = 0.08 }
-scene:add(rt.light.point { position = { -5, 7, 6 }, intensity = { 300, 270, 220 } })
+local sky = rt.background.gradient { bottom = "#d0e4ff", top = "#103890" }
+local scene = rt.scene { background = sky, ambient = 0.12 }
+scene:add(rt.light.sun { direction = { 1, -1.2, -0.7 }, irradiance = { 3, 2.7, 2.2 } })
 scene:add(rt.light.point { position = { 7, 4, 2 }, intensity = { 40, 60, 100 } })
 
-local tiles = rt.texture.checker { even = 0.55, odd = 0.08 }
-scene:add(rt.plane { material = phong { diffuse = tiles, specular = 0, reflect = 0.25 } })
+local tiles = rt.texture.checker { even = 0.65, odd = 0.05 }
+scene:add(rt.plane { material = phong { diffuse = tiles, specular = 0, reflect = 0.15 } })
 scene:add(
   rt.sphere(
     { -1.3, 1.2, -2 },
@@ -27,6 +27,6 @@ for i, shininess in ipairs { 4, 16, 64, 256, 1024 } do
   scene:add(rt.sphere({ 1.25 * (i - 3), 0.5, 1.2 }, 0.5, material))
 end
 
-local camera = rt.camera { lookfrom = { 0, 3, 9 }, lookat = { 0, 0.9, 0 }, vfov = 28 }
+local camera = rt.camera { lookfrom = { 0, 4, 9 }, lookat = { 0, 1, 0 }, vfov = 26 }
 local options = { mode = args.mode, width = args.width, samples = args.samples, seed = args.seed }
 rt.render(scene, camera, options):save(args.output)

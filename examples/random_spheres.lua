@@ -28,8 +28,10 @@ local styles = {
   end,
 }
 
-local scene = rt.scene { background = rt.background.gradient { bottom = 0.8, top = "#b0c4e0" } }
-scene:add(rt.light.sun { direction = { 1, -1.2, -0.3 }, irradiance = { 1.8, 1.6, 1.3 }, angle = 8 })
+local scene = rt.scene { background = rt.background.gradient { bottom = 0.5, top = "#98acc8" } }
+scene:add(
+  rt.light.sun { direction = { 1, -1.2, -0.3 }, irradiance = { 2.4, 2.1, 1.7 }, angle = 25 }
+)
 scene:add(rt.plane { material = rt.material.lambertian(0.6) })
 
 local reach = 0.5 * math.sqrt(args.count)
@@ -47,5 +49,5 @@ end
 
 local camera =
   rt.camera { lookfrom = { 0, 6, 10 }, lookat = { 0, 0.4, 1 }, vfov = 30, defocus_angle = 1 }
-local options = { width = args.width, samples = args.samples, seed = args.seed }
+local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
 rt.render(scene, camera, options):save(args.output)

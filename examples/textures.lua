@@ -6,7 +6,7 @@ local args = rt.args { width = 800, samples = 128, seed = 1, output = "textures.
 local pbr = rt.material.pbr
 
 local checker = rt.texture.checker { even = "#f0ece0", odd = "#d03828", size = 1 / 12, uv = true }
-local marble = rt.texture.marble { scale = 4, seed = args.seed }
+local marble = rt.texture.marble { scale = 2, seed = args.seed }
 local noise = rt.texture.noise { scale = 5, octaves = 4, seed = args.seed }
 local map = args.image ~= "" and rt.texture.image(args.image)
   or dofile(here .. "lib/planet.lua")(args.seed, 384)
@@ -18,9 +18,9 @@ for y = 1, stripes.height do
 end
 
 local scene = rt.scene { background = rt.background.gradient { bottom = 0.7, top = "#b0c0dc" } }
-scene:add(rt.light.sun { direction = { 1, -1.2, -1 }, irradiance = { 2.2, 2, 1.7 }, angle = 12 })
+scene:add(rt.light.sun { direction = { 1, -1.2, -1 }, irradiance = { 2.2, 2, 1.7 }, angle = 25 })
 scene:add(
-  rt.plane { material = rt.material.lambertian(rt.texture.checker { even = 0.5, odd = 0.4 }) }
+  rt.plane { material = rt.material.lambertian(rt.texture.checker { even = 0.25, odd = 0.18 }) }
 )
 for i, material in ipairs {
   pbr { color = checker, roughness = 0.2 },
@@ -33,5 +33,5 @@ for i, material in ipairs {
 end
 
 local camera = rt.camera { lookfrom = { 0, 6, 13 }, lookat = { 0, 0.9, 0 }, vfov = 23 }
-local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 10 }
+local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
 rt.render(scene, camera, options):save(args.output)

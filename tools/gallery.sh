@@ -30,4 +30,4 @@ picture night jpg 600 1024
 picture materials jpg 600 512
 picture checker_floor jpg 600 1024
 picture instances jpg 600 512
-picture bounce gif 320 128 --frames 60 --fps 20
+picture bounce gif 320 128 --frames 40 --fps 20
