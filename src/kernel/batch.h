@@ -60,7 +60,7 @@ typedef struct {
     _Alignas(64) uint32_t slots[SLOTS];
 } slot_list;
 
-enum { STREAM_SCRATCH = 1 << 18, GGX_TABLE_SIDE = 32, PHONG_BRANCHES = 10 };
+enum { STREAM_SCRATCH = 1 << 18, GGX_TABLE_SIDE = 32, GLASS_TABLE_SIDE = 16, PHONG_BRANCHES = 10 };
 
 /* A reflection or refraction that Phong mode will follow later. */
 typedef struct {
@@ -87,6 +87,8 @@ struct lr_batch {
     uint32_t streams[STREAM_SCRATCH];
 
     float ggx_albedo[GGX_TABLE_SIDE][GGX_TABLE_SIDE][2];
+    /* Each entry is paired with that of the next layer. */
+    float glass_albedo[GLASS_TABLE_SIDE][GLASS_TABLE_SIDE][GLASS_TABLE_SIDE][2];
     lr_sighting *sightings;
     uint32_t branch_counts[SLOTS];
     branch branches[][PHONG_BRANCHES]; /* Phong mode only */

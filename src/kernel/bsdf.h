@@ -32,7 +32,6 @@ typedef struct {
     vf choice;
 } scatter_numbers;
 
-void fill_ggx_albedo(lr_batch *batch) PER_ISA(fill_ggx_albedo);
 response eval_pbr(const lr_batch *batch, const material *self, const arrival *at, v3 toward)
     PER_ISA(eval_pbr);
 scatter sample_pbr(const lr_batch *batch, const material *self, const arrival *at,

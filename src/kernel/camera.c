@@ -119,7 +119,7 @@ void start_paths(lr_batch *batch, const lr_run *runs, size_t count, camera_aim a
         at.u += vto_float(pixel & 0xffff) - 0.5F * (float)frame->width;
         at.v = 0.5F * (float)frame->height - vto_float(pixel >> 16) - at.v;
         if (world->moves) {
-            vf time = aim == AIM_CENTER ? vsplat(0) : draw(random, 0, FOR_TIME);
+            vf time = aim == AIM_CENTER ? vsplat(0) : draw_one(random, 0, FOR_TIME);
             vstore(batch->times + i, time);
             if (world->views.count > 1)
                 view = moving_view(world, time);

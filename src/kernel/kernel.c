@@ -1,6 +1,6 @@
 /* The kernel's entry points for this instruction set. */
-#include "kernel/bsdf.h"
 #include "kernel/camera.h"
+#include "kernel/ggx.h"
 #include "kernel/modes.h"
 
 typedef double vd __attribute__((vector_size(8 * LANES)));

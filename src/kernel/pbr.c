@@ -2,13 +2,14 @@
  * dielectric, a diffuse base that gets the light which that reflection leaves, and rough glass
  * (Walter and others, "Microfacet models for refraction through rough surfaces", 2007).
  *
- * The reflection is scaled up to make good what a single bounce between microfacets loses (Turquin,
- * "Practical multiple scattering compensation for microfacet models", 2019). The glass is not. */
-#include "kernel/bsdf.h"
+ * Both GGX lobes are scaled up to make good what a single bounce between microfacets loses
+ * (Turquin, "Practical multiple scattering compensation for microfacet models", 2019). */
+#include "kernel/ggx.h"
 
 /* Below this GGX alpha the surface is a perfect mirror. */
 #define SMOOTH 1e-3F
-enum { ALBEDO_SAMPLES = 512 };
+/* Of what rough glass loses. Its table is coarse, and must never make it brighter than white. */
+#define GLASS_RECOVERY 0.97F
 
 typedef struct {
     vf alpha, ratio;
@@ -18,71 +19,6 @@ typedef struct {
     vf glass;
     vf reflect_chance, diffuse_chance, glass_chance;
 } lobes;
-
-/* Smith's masking is 2 cos / (cos + this). */
-INLINE vf masking_root(vf cosine, vf alpha)
-{
-    return vsqrt(vlerp(alpha * alpha, vsplat(1), cosine * cosine));
-}
-
-/* A visible normal over a surface that faces y (Dupuy and Benyoub, "Sampling visible GGX normals
- * with spherical caps", 2023). */
-INLINE v3 visible_normal(v3 view, vf alpha, vpair random)
-{
-    v3 stretched = v3_normalize((v3){view.x * alpha, view.y, view.z * alpha});
-    vf drop = random.u * (1 + stretched.y);
-    v3 half = v3_add(polar_direction(1 - drop, vsafe_sqrt(drop * (2 - drop)), random.v), stretched);
-    return v3_normalize((v3){half.x * alpha, vmax(half.y, vsplat(1e-9F)), half.z * alpha});
-}
-
-/* One bounce reflects F0 * sums[0] + sums[1] of the light. */
-static void integrate_albedo(float cosine, float alpha, float sums[2])
-{
-    v3 view = {vsqrt(vsplat(1 - cosine * cosine)), vsplat(cosine), vsplat(0)};
-    vf out_root = masking_root(view.y, vsplat(alpha)), all = vsplat(0), grazing = vsplat(0);
-    for (uint32_t i = 0; i < ALBEDO_SAMPLES; i += LANES) {
-        vu number = vlane_numbers() + i;
-        vpair spot = {(vto_float(number) + 0.5F) / (float)ALBEDO_SAMPLES,
-                      fraction_of(number * 0x9e3779b9U)};
-        v3 half = visible_normal(view, vsplat(alpha), spot);
-        vf facing = v3_dot(view, half), up = 2 * facing * half.y - view.y;
-        vf weight =
-            up * (view.y + out_root) / (up * out_root + view.y * masking_root(up, vsplat(alpha)));
-        weight = vkeep(vpositive(up), weight) / (float)ALBEDO_SAMPLES;
-        all += weight;
-        grazing += weight * schlick_weight(facing);
-    }
-    sums[0] = sums[1] = 0;
-    for (int i = 0; i < LANES; i++) {
-        sums[0] += all[i] - grazing[i];
-        sums[1] += grazing[i];
-    }
-}
-
-/* By roughness, then by the root of the cosine, which gives grazing angles more entries. */
-void fill_ggx_albedo(lr_batch *batch)
-{
-    for (int i = 0; i < GGX_TABLE_SIDE; i++)
-        for (int j = 0; j < GGX_TABLE_SIDE; j++) {
-            float roughness = (float)i / (GGX_TABLE_SIDE - 1),
-                  root = (float)j / (GGX_TABLE_SIDE - 1);
-            integrate_albedo(j ? root * root : 1e-4F, i ? roughness * roughness : 1e-7F,
-                             batch->ggx_albedo[i][j]);
-        }
-}
-
-INLINE vpair look_up_albedo(const lr_batch *batch, vf roughness, vf cosine)
-{
-    const float last = GGX_TABLE_SIDE - 1, most = last - 1e-3F;
-    vf y = vclamp(roughness * last, 0, most), x = vclamp(vsqrt(cosine) * last, 0, most);
-    vu row = vtruncate(y), column = vtruncate(x);
-    indices at = spill(row * GGX_TABLE_SIDE + column);
-    vf a[4], b[4], across = x - vto_float(column), down = y - vto_float(row);
-    vload_rows4(batch->ggx_albedo[0], 2, at.at, a);
-    vload_rows4(batch->ggx_albedo[1], 2, at.at, b);
-    return (vpair){vlerp(vlerp(a[0], a[2], across), vlerp(b[0], b[2], across), down),
-                   vlerp(vlerp(a[1], a[3], across), vlerp(b[1], b[3], across), down)};
-}
 
 static lobes lobes_of(const lr_batch *batch, const material *self, const arrival *at)
 {
@@ -94,7 +30,7 @@ static lobes lobes_of(const lr_batch *batch, const material *self, const arrival
                   .rough = vless_equal(vsplat(SMOOTH), alpha)};
     made.glass = (1 - self->metallic) * self->transmission;
     vf opaque = 1 - self->metallic - made.glass, coat = head_on_reflectance(self->ior);
-    vpair albedo = look_up_albedo(batch, roughness, at->cosine);
+    vpair albedo = reflection_albedo(batch, roughness, at->cosine);
     vf lost = 1 / (albedo.u + albedo.v) - 1, coat_gain = vfma(coat, lost, vsplat(1));
     v3 metal = v3_add_scaled(v3_grey(self->metallic), self->color, self->metallic * lost);
     made.head_on = v3_add(v3_mul(metal, self->color), v3_grey(opaque * coat_gain * coat));
@@ -110,24 +46,12 @@ static lobes lobes_of(const lr_batch *batch, const material *self, const arrival
     made.reflect_chance = reflected * share;
     made.diffuse_chance = v3_mean(made.diffuse) * share;
     made.glass_chance = made.glass * share;
+    if (vany(vpositive(made.glass))) {
+        vf kept = vlerp(vsplat(1), glass_albedo(batch, roughness, at->cosine, made.ratio),
+                        vsplat(GLASS_RECOVERY));
+        made.glass = vselect(made.rough, made.glass / kept, made.glass);
+    }
     return made;
-}
-
-/* Exact, for unpolarised light. */
-INLINE vf fresnel(vf cosine, vf ratio)
-{
-    vf inner = vsafe_sqrt(refracted_cosine_squared(cosine, ratio));
-    vf across = (ratio * cosine - inner) / (ratio * cosine + inner + TINY);
-    vf along = (cosine - ratio * inner) / (cosine + ratio * inner + TINY);
-    return vselect(vpositive(inner), 0.5F * vfma(across, across, along * along), vsplat(1));
-}
-
-INLINE vf normal_density(v3 half, v3 normal, vf alpha)
-{
-    vf cosine = v3_dot(half, normal);
-    v3 aside = v3_add_scaled(half, normal, -cosine);
-    vf spread = v3_dot(aside, aside) / alpha + alpha * cosine * cosine;
-    return (1 / PI) / (spread * spread + 1e-12F * alpha * alpha);
 }
 
 static response eval_lobes(const lobes *self, const arrival *at, v3 toward)

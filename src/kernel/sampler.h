@@ -69,7 +69,7 @@ INLINE vpair draw_pair(sampler from, uint32_t stage, purpose use)
                    fraction_of(vreverse_bits(scramble(second_dimension(index), second)))};
 }
 
-INLINE vf draw(sampler from, uint32_t stage, purpose use)
+INLINE vf draw_one(sampler from, uint32_t stage, purpose use)
 {
     return draw_pair(from, stage, use).u;
 }

@@ -75,19 +75,20 @@ static void flat_surface(const vray *ray, bool is_disk, surface *found)
     found->along_v = (v3){zero, zero, -one};
 }
 
-static void cylinder_surface(const vray *ray, surface *found)
+static void cylinder_surface(const vray *ray, vf slack, surface *found)
 {
     /* Points keep clear of the rims, so that an offset from one face cannot cross the other. */
-    const float error = 16 * ROUNDING, margin = 4 * error;
+    const float error = 16 * ROUNDING;
+    vf margin = vmin(4 * (error + slack), vsplat(0.25F));
     v3 p = end_of(ray), outward = v3_normalize((v3){p.x, vsplat(0), p.z});
     vf ring = v3_dot(p, outward), above = p.y - 0.5F;
     vm on_cap = vless(vabs(vabs(above) - 0.5F), vabs(ring - 1));
     surface cap;
     flat_surface(ray, true, &cap);
     map_around(outward, found);
-    found->point = v3_scale(outward, vselect(on_cap, vmin(ring, vsplat(1 - margin)), vsplat(1)));
+    found->point = v3_scale(outward, vselect(on_cap, vmin(ring, 1 - margin), vsplat(1)));
     found->point.y =
-        vselect(on_cap, vkeep(vpositive(above), vsplat(1)), vclamp(p.y, margin, 1 - margin));
+        vselect(on_cap, vkeep(vpositive(above), vsplat(1)), vmin(vmax(p.y, margin), 1 - margin));
     found->normal = v3_select(on_cap, v3_flip_sign(cap.normal, above), outward);
     found->error = vsplat(error);
     found->uv = (vpair){vselect(on_cap, cap.uv.u, found->uv.u), vselect(on_cap, cap.uv.v, p.y)};
@@ -95,8 +96,9 @@ static void cylinder_surface(const vray *ray, surface *found)
     found->along_v = v3_select(on_cap, cap.along_v, found->along_v);
 }
 
-INLINE void local_surface(const lr_geometry *geometry, const vray *ray, vf time, bool textured,
-                          surface *found)
+/* `slack` is how far the next ray's start may stray through being placed in the world. */
+INLINE void local_surface(const lr_geometry *geometry, const vray *ray, vf time, vf slack,
+                          bool textured, surface *found)
 {
     switch (geometry->kind) {
     case LR_GEOMETRY_SPHERES:
@@ -106,10 +108,10 @@ INLINE void local_surface(const lr_geometry *geometry, const vray *ray, vf time,
         giant_surface(geometry, ray, textured, found);
         break;
     case LR_GEOMETRY_TRIANGLES:
-        triangle_surface(geometry, ray, textured, found);
+        triangle_surface(geometry, ray, slack, textured, found);
         break;
     case LR_GEOMETRY_CYLINDER:
-        cylinder_surface(ray, found);
+        cylinder_surface(ray, slack, found);
         break;
     default:
         flat_surface(ray, geometry->kind == LR_GEOMETRY_DISK, found);
@@ -122,11 +124,14 @@ static void placed_surface(const lr_geometry *geometry, const vmatrix *to_world,
     vmatrix dual = matrix_dual(to_world);
     vf stretch;
     vray local = ray_within(ray, &dual, &stretch);
-    local_surface(geometry, &local, time, textured, found);
+    vmatrix sizes = {v3_abs(dual.x), v3_abs(dual.y), v3_abs(dual.z), dual.origin};
+    v3 end = end_of(ray);
+    vf reach = vfma(v3_size(v3_sub(end, to_world->origin)), vsplat(4), v3_size(end));
+    vf slack = v3_largest(matrix_dots(&sizes, v3_grey(reach))) * (6 * ROUNDING);
+    local_surface(geometry, &local, time, slack, textured, found);
     v3 offset = matrix_vector(to_world, found->point), normal = matrix_vector(&dual, found->normal);
     /* Carrying the next ray into the instance rounds again, by as much as the terms that it sums.
      */
-    vmatrix sizes = {v3_abs(dual.x), v3_abs(dual.y), v3_abs(dual.z), dual.origin};
     vf carried = v3_dot(v3_abs(found->normal), matrix_dots(&sizes, v3_abs(offset)));
     vf shrink = 1 / v3_length(normal);
     found->point = v3_add(offset, to_world->origin);
@@ -179,7 +184,7 @@ void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry
         vmatrix to_world = track_at(world, first, segments, time);
         placed_surface(geometry, &to_world, ray, time, textured, found);
     } else {
-        local_surface(geometry, ray, time, textured, found);
+        local_surface(geometry, ray, time, vsplat(0), textured, found);
     }
     if (textured)
         found->solid_point = solid_point(geometry, found);

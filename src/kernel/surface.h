@@ -27,7 +27,7 @@ void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry
                   const uint32_t *slots, const vray *ray, surface *found) PER_ISA(find_surface);
 
 /* In the geometry's own space. */
-void triangle_surface(const lr_geometry *geometry, const vray *ray, bool textured, surface *found)
-    PER_ISA(triangle_surface);
+void triangle_surface(const lr_geometry *geometry, const vray *ray, vf slack, bool textured,
+                      surface *found) PER_ISA(triangle_surface);
 
 #endif

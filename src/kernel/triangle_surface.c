@@ -76,7 +76,8 @@ static void map_texture(const lr_geometry *mesh, const indices *triangle, vtrian
     found->along_v = v3_flip_sign(v3_add_scaled(v3_scale(second, p.x), first, -q.x), turn);
 }
 
-void triangle_surface(const lr_geometry *geometry, const vray *ray, bool textured, surface *found)
+void triangle_surface(const lr_geometry *geometry, const vray *ray, vf slack, bool textured,
+                      surface *found)
 {
     indices triangle = spill(found->primitive);
     corners at = load_corners(geometry->indices, &triangle);
@@ -92,8 +93,8 @@ void triangle_surface(const lr_geometry *geometry, const vray *ray, bool texture
     weights.z = -v3_dot(turned, first) * per_area;
     weights.x = 1 - weights.y - weights.z;
     v3 extent = v3_add(v3_abs(first), v3_abs(second));
-    keep_inside(t, (v3_size(t.a) + v3_largest(extent)) * (48 * ROUNDING) * per_area, &weights,
-                &point);
+    vf margin = vfma(v3_size(t.a) + v3_largest(extent), vsplat(48 * ROUNDING), 6 * slack);
+    keep_inside(t, margin * per_area, &weights, &point);
 
     found->point = point;
     found->normal = normal;

@@ -15,9 +15,12 @@ static uint32_t parts_of(uint32_t whole, uint32_t part)
     return (whole + part - 1) / part;
 }
 
+/* Every pixel is due one sample, even before adaptive sampling has set it a target. */
 static uint32_t target_of(const lr_tally *tally, size_t pixel, uint32_t goal)
 {
-    return tally->targets ? lesser(tally->targets[pixel], goal) : goal;
+    if (!tally->targets)
+        return goal;
+    return tally->targets[pixel] ? lesser(tally->targets[pixel], goal) : 1;
 }
 
 static lr_round tiled(const lr_tally *tally, uint32_t begin, uint32_t end, uint32_t slice)

@@ -135,7 +135,7 @@ static bool sample_up_to(lr_job *job, uint32_t goal, double deadline, lr_error *
     bool progressive = job->options.progressive || job->options.time_limit > 0;
     while (!*job->frame.cancel && lr_now() < deadline) {
         lr_round round = lr_plan_round(&job->tally, goal, progressive);
-        if (!round.units && job->tally.targets) {
+        if (!round.units && job->tally.targets && goal > 1) {
             if (!lr_tally_raise_targets(&job->tally, goal, error))
                 return false;
             round = lr_plan_round(&job->tally, goal, progressive);

@@ -119,6 +119,8 @@ static uint32_t traits_of(const lr_material_def *def, const lr_param params[LR_M
         traits |= LR_TRAIT_PASSABLE;
     if (def->kind == LR_PBR)
         traits |= LR_TRAIT_GGX;
+    if (params[LR_MAP_TRANSMISSION].value.x > 0 && params[LR_MAP_ROUGHNESS].value.x > 0)
+        traits |= LR_TRAIT_FROSTED;
     if (def->kind == LR_PHONG || traits != def->kind)
         traits |= LR_TRAIT_DETAILED;
     if (def->kind == LR_EMISSIVE || vec3_max_abs(params[LR_MAP_EMISSION].value) > 0)

@@ -32,7 +32,8 @@ enum {
     LR_TRAIT_ONE_SIDED = 1 << 6,
     LR_TRAIT_MEDIUM = 1 << 7,   /* fog, or glass that absorbs */
     LR_TRAIT_PASSABLE = 1 << 8, /* a cut-out, or fog's boundary */
-    LR_TRAIT_GGX = 1 << 9
+    LR_TRAIT_GGX = 1 << 9,
+    LR_TRAIT_FROSTED = 1 << 10 /* rough, and lets light through */
 };
 
 /* All that the book's materials need, in one row. */

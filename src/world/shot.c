@@ -28,11 +28,16 @@ static bool capture_sky(lr_shot *shot, const lr_scene_def *def, lr_error *error)
     return true;
 }
 
+static bool check_camera(const lr_camera *camera, lr_error *error)
+{
+    if (!camera)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "a shot needs a camera; see lr_camera_overview");
+    return lr_camera_check(camera, error);
+}
+
 static bool capture(lr_pose *pose, lr_palette *palette, const lr_scene *scene,
                     const lr_camera *camera, lr_error *error)
 {
-    if (!lr_camera_check(camera, error))
-        return false;
     pose->views[0] = lr_camera_view(camera, false);
     pose->views[1] = lr_camera_view(camera, true);
     return lr_pose_capture(pose, palette, scene, error);
@@ -40,7 +45,8 @@ static bool capture(lr_pose *pose, lr_palette *palette, const lr_scene *scene,
 
 lr_shot *lr_shot_create(const lr_scene *scene, const lr_camera *camera, lr_error *error)
 {
-    lr_shot *shot = lr_handle_create(sizeof *shot, clear_shot, error);
+    lr_shot *shot =
+        check_camera(camera, error) ? lr_handle_create(sizeof *shot, clear_shot, error) : NULL;
     if (!shot)
         return NULL;
     shot->pose_count = 1;
@@ -80,6 +86,8 @@ static bool check_structure(const lr_pose *first, const lr_pose *later, lr_error
 bool lr_shot_add_pose(lr_shot *shot, const lr_scene *scene, const lr_camera *camera,
                       lr_error *error)
 {
+    if (!check_camera(camera, error))
+        return false;
     if (shot->started)
         return lr_fail(error, LR_ERROR_ARGUMENT, "a shot cannot change once it has been rendered");
     if (shot->pose_count == LR_MAX_POSES)
