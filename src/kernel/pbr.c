@@ -8,8 +8,8 @@
 
 /* Below this GGX alpha the surface is a perfect mirror. */
 #define SMOOTH 1e-3F
-/* Of what rough glass loses. Its table is coarse, and must never make it brighter than white. */
-#define GLASS_RECOVERY 0.97F
+/* Added to rough glass's albedo, whose coarse table must never make it brighter than white. */
+#define GLASS_MARGIN 0.0045F
 
 typedef struct {
     vf alpha, ratio;
@@ -47,8 +47,8 @@ static lobes lobes_of(const lr_batch *batch, const material *self, const arrival
     made.diffuse_chance = v3_mean(made.diffuse) * share;
     made.glass_chance = made.glass * share;
     if (vany(vpositive(made.glass))) {
-        vf kept = vlerp(vsplat(1), glass_albedo(batch, roughness, at->cosine, made.ratio),
-                        vsplat(GLASS_RECOVERY));
+        vf kept =
+            vmin(glass_albedo(batch, roughness, at->cosine, made.ratio) + GLASS_MARGIN, vsplat(1));
         made.glass = vselect(made.rough, made.glass / kept, made.glass);
     }
     return made;

@@ -3,7 +3,7 @@
 
 #include "kernel/bsdf.h"
 
-enum { RINGS = 12, SECTORS = 12, CELLS = RINGS * SECTORS, STEPS = 24, SAMPLES = 100000 };
+enum { RINGS = 12, SECTORS = 12, CELLS = RINGS * SECTORS, STEPS = 96, SAMPLES = 100000 };
 
 typedef struct {
     lr_material_kind kind;

@@ -51,7 +51,7 @@ describe("in a white furnace", function()
       for _, roughness in ipairs { 0.1, 0.4, 1 } do
         local mean =
           furnace(material.pbr { color = 1, roughness = roughness, transmission = 1, ior = ior })
-        assert.is_true(mean > 0.85 and mean < 1.003)
+        assert.is_true(mean > 0.92 and mean < 1.004)
       end
     end
   end)
