@@ -13,7 +13,6 @@
  *   vcompress           stores the chosen lanes side by side, and may write all LANES places
  *   vgather             32-bit items by index
  *   vlowest             the least of all lanes
- *   vreverse_bits       within each lane
  *   vload_rows4/8, vstore_rows4/8   move records of 4 or 8 floats, found by index, to or from one
  *                       vector a field. They shuffle plain loads, which beats hardware gathers. */
 #ifndef LR_BASE_SIMD_H

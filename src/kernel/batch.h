@@ -146,9 +146,18 @@ INLINE vpath load_paths(const lr_batch *batch, const uint32_t *slots)
 INLINE void store_paths(lr_batch *batch, const uint32_t *slots, vpath path)
 {
     vstore_rows8(batch->paths, 8, slots,
-                 (vf[]){path.weight.x, path.weight.y, path.weight.z, path.pdf,
-                        (vf)path.random.sequence, (vf)path.random.seed, path.travelled,
-                        (vf)path.segments});
+                 (vf[]){path.weight.x, path.weight.y, path.weight.z, path.pdf, (vf)path.random.row,
+                        (vf)path.random.seed, path.travelled, (vf)path.segments});
+}
+
+INLINE vpair draw_pair(const lr_batch *batch, sampler from, purpose use)
+{
+    return draw_from(batch->frame->points, from, batch->stage, use);
+}
+
+INLINE vf draw_one(const lr_batch *batch, sampler from, purpose use)
+{
+    return draw_pair(batch, from, use).u;
 }
 
 INLINE vf load_times(const lr_batch *batch, const uint32_t *slots)

@@ -26,6 +26,8 @@ static size_t list_samples(const lr_frame *frame, const lr_run *runs, size_t cou
             vstore_u(table->seeds + slot + i, vsplat_u(seed));
         }
     }
+    pad_slots(table->pixels, slot);
+    pad_slots(table->numbers, slot);
     return slot;
 }
 
@@ -74,9 +76,8 @@ INLINE vpair even_offset(vu number)
                    fraction_of(number * 0x91e10da6U + 0x80000000U)};
 }
 
-INLINE v3 lens_point(sampler random, vf radius)
+INLINE v3 lens_point(vpair spot, vf radius)
 {
-    vpair spot = draw_pair(random, 0, FOR_LENS);
     vangle around = vsincos(spot.v);
     radius *= vsqrt(spot.u);
     return (v3){radius * around.cosine, radius * around.sine, vsplat(0)};
@@ -110,26 +111,28 @@ void start_paths(lr_batch *batch, const lr_run *runs, size_t count, camera_aim a
     size_t total = list_samples(frame, runs, count, aim, &table);
     bool blurs = aim == AIM_RANDOM && has_lens(world);
     vview view = fixed_view(world->views.items);
+    batch->bounce = batch->stage = 0;
     for (size_t i = 0; i < total; i += LANES) {
         uint32_t *slots = batch->next.slots + i;
         vstore_u(slots, vlane_numbers() + (uint32_t)i);
         vu pixel = vload_u(table.pixels + i), number = vload_u(table.numbers + i);
-        sampler random = {vreverse_bits(number), vload_u(table.seeds + i)};
-        vpair at = aim == AIM_RANDOM ? draw_pair(random, 0, FOR_PIXEL) : even_offset(number);
+        sampler random = {number % LR_POINT_ROWS,
+                          remix(remix(vload_u(table.seeds + i) + number / LR_POINT_ROWS))};
+        vpair at = aim == AIM_RANDOM ? draw_pair(batch, random, FOR_PIXEL) : even_offset(number);
         at.u += vto_float(pixel & 0xffff) - 0.5F * (float)frame->width;
         at.v = 0.5F * (float)frame->height - vto_float(pixel >> 16) - at.v;
         if (world->moves) {
-            vf time = aim == AIM_CENTER ? vsplat(0) : draw_one(random, 0, FOR_TIME);
+            vf time = aim == AIM_CENTER ? vsplat(0) : draw_one(batch, random, FOR_TIME);
             vstore(batch->times + i, time);
             if (world->views.count > 1)
                 view = moving_view(world, time);
         }
-        v3 lens = blurs ? lens_point(random, view.lens_radius) : v3_zero();
+        v3 lens =
+            blurs ? lens_point(draw_pair(batch, random, FOR_LENS), view.lens_radius) : v3_zero();
         store_rays(batch->bank.rays, slots, ray_through(frame, &view, at, lens));
         store_paths(batch, slots, (vpath){.weight = v3_grey(vsplat(1)), .random = random});
     }
     batch->next.count = total;
     close_list(&batch->next);
-    batch->bounce = 0;
     clear_results(batch, total);
 }

@@ -18,8 +18,8 @@ static void paint_normals(lr_batch *batch, const lr_geometry *geometry, const sl
     for (size_t i = 0; i < rays->count; i += LANES) {
         encounter met;
         meet(batch, &batch->bank, geometry, rays, i, &met);
-        vm passes = passes_through(
-            &met, draw_one(load_paths(batch, met.slots).random, batch->stage, FOR_OPACITY));
+        vm passes =
+            passes_through(&met, draw_one(batch, load_paths(batch, met.slots).random, FOR_OPACITY));
         v3 color = v3_add_scaled(v3_grey(vsplat(0.5F)), met.at.normal, vsplat(0.5F));
         add_radiance(batch, met.slots, v3_keep(~passes, v3_max(color, v3_zero())), 0);
         record_guides(batch, &met, ~passes);

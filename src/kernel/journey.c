@@ -2,9 +2,6 @@
 
 #include "kernel/trace.h"
 
-/* A ray that passes through more surfaces than this between two bounces is dropped. */
-enum { MOST_CROSSINGS = 1024 };
-
 /* Hits that are still to be shaded, each with its geometry. */
 typedef struct {
     slot_list list;

@@ -13,6 +13,13 @@ typedef struct {
     uint32_t materials[LR_MEDIA_DEPTH];
 } lr_media;
 
+/* Pairs of 32-bit fractions: a row for each sample, and a column for each use. */
+enum { LR_POINT_ROWS = 4096, LR_POINT_COLUMNS = 20 };
+typedef struct {
+    uint32_t rows[LR_POINT_ROWS][2];
+    uint32_t slack[144]; /* for loads that run over, and to keep columns in different cache sets */
+} lr_point_column;
+
 /* What all batches of one render share. */
 typedef struct {
     const lr_world *world;
@@ -20,6 +27,7 @@ typedef struct {
     lr_mode mode;
     int max_depth;
     uint64_t seed;
+    const lr_point_column *points;
     float clamp; /* 0: none */
     bool transparent;
     bool guides;  /* sum normals and albedos */

@@ -25,10 +25,9 @@ static void sample_lights(lr_batch *batch, const encounter *met, const vpath *pa
     lanes &= ~(vis(kind, LR_METAL) | vis(kind, LR_DIELECTRIC) | vis(kind, LR_EMISSIVE));
     if (!vany(lanes))
         return;
-    light_sample light =
-        sample_light(batch->world, departure(met, vno_lanes()), load_times(batch, met->slots),
-                     draw_one(path->random, batch->stage, FOR_LIGHT),
-                     draw_pair(path->random, batch->stage, FOR_LIGHT_POINT));
+    light_sample light = sample_light(
+        batch->world, departure(met, vno_lanes()), load_times(batch, met->slots),
+        draw_one(batch, path->random, FOR_LIGHT), draw_pair(batch, path->random, FOR_LIGHT_POINT));
     aim_at_light(batch, met, lanes, path->weight, &light);
 }
 
@@ -40,10 +39,10 @@ INLINE vm bounce(lr_batch *batch, const encounter *met, vm lanes, vray *ray, vpa
         return vno_lanes();
     if (light_group_count(batch->world))
         sample_lights(batch, met, path, lanes);
-    vpair spot = draw_pair(path->random, batch->stage, FOR_DIRECTION);
+    vpair spot = draw_pair(batch, path->random, FOR_DIRECTION);
     scatter next = sample_book(&met->material, &met->at, spot);
     if (met->material.detailed) {
-        scatter_numbers random = {spot, draw_one(path->random, batch->stage, FOR_LOBE)};
+        scatter_numbers random = {spot, draw_one(batch, path->random, FOR_LOBE)};
         scatter detailed = next;
         sample_detailed(batch, &met->material, &met->at, &random, &detailed);
         next = detailed;
@@ -52,7 +51,7 @@ INLINE vm bounce(lr_batch *batch, const encounter *met, vm lanes, vray *ray, vpa
     vm survives = lanes & vpositive(v3_mean(weight));
     if (batch->bounce >= FIRST_ROULETTE) {
         vf chance = vmin(v3_largest(weight), vsplat(1));
-        survives &= vless(draw_one(path->random, batch->stage, FOR_ROULETTE), chance);
+        survives &= vless(draw_one(batch, path->random, FOR_ROULETTE), chance);
         weight = v3_scale(weight, 1 / chance);
     }
     ray->origin = v3_select(lanes, departure(met, next.crosses), ray->origin);
@@ -75,7 +74,7 @@ static void shade(lr_batch *batch, const lr_geometry *geometry, const slot_list 
         vray ray = fresh_ray(met.ray.origin, met.ray.direction);
         vm passes = vno_lanes();
         if (traits & LR_TRAIT_PASSABLE)
-            passes = passes_through(&met, draw_one(path.random, batch->stage, FOR_OPACITY));
+            passes = passes_through(&met, draw_one(batch, path.random, FOR_OPACITY));
         record_guides(batch, &met, ~passes);
         vm glowing = vhas(met.material.traits, LR_TRAIT_EMITS) & ~passes;
         if (vany(glowing))
@@ -120,7 +119,7 @@ static void cross_media(lr_batch *batch, slot_list *rays)
         met.live = vfirst_lanes(rays->count - i);
         met.ray = load_rays(batch->bank.rays, met.slots);
         vpath path = load_paths(batch, met.slots);
-        vpair random = draw_pair(path.random, batch->stage, FOR_FOG);
+        vpair random = draw_pair(batch, path.random, FOR_FOG);
         medium around =
             medium_around(batch->world, &batch->bank, met.slots, met.ray.origin, random.v);
         vf distance = -vlog(1 - random.u) / around.density;

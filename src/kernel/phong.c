@@ -47,7 +47,7 @@ static sharp_parts split(const material *self, const arrival *at, vf ratio)
 
 static vm is_solid(const lr_batch *batch, const encounter *met, const vpath *path)
 {
-    return ~passes_through(met, draw_one(path->random, batch->stage, FOR_OPACITY));
+    return ~passes_through(met, draw_one(batch, path->random, FOR_OPACITY));
 }
 
 static void shine(lr_batch *batch, const lr_geometry *geometry, const slot_list *rays,

@@ -1,13 +1,16 @@
-/* Random numbers as a function of seed, pixel, sample and dimension: pairs of Sobol points,
- * shuffled and Owen-scrambled by hashes (Burley, "Practical hash-based Owen scrambling", 2020). */
+/* Random numbers as a function of seed, pixel, sample and dimension. The first bounces read a table
+ * of evenly spread points (render/points.c), which each pixel shifts by flipping digits of its own;
+ * that keeps them as even, and makes each number uniform. Later bounces gain nothing from that. */
 #ifndef LR_KERNEL_SAMPLER_H
 #define LR_KERNEL_SAMPLER_H
 
-#include "base/simd.h"
+#include "base/hash.h"
+#include "kernel/kernel.h"
+#include "kernel/v3.h"
 
 typedef struct {
-    vu sequence; /* the sample's number, with its bits reversed */
-    vu seed;     /* the pixel's own */
+    vu row;  /* the sample's, in the table */
+    vu seed; /* the pixel's own, and new each time that the rows run out */
 } sampler;
 
 /* What the numbers are for. Each bounce has a set of its own. */
@@ -29,28 +32,39 @@ typedef struct {
     vf u, v;
 } vpair;
 
+/* A stage is a bounce times this, plus the surfaces passed through since. A ray that passes through
+ * more is dropped. */
+enum { MOST_CROSSINGS = 1024 };
+
+/* Counted from 1, or 0 for none. Earlier columns lie more evenly beside each other. */
+INLINE unsigned column_for(uint32_t stage, purpose use)
+{
+    static const uint8_t columns[][PURPOSE_COUNT] = {
+        {[FOR_PIXEL] = 1,
+         [FOR_LENS] = 2,
+         [FOR_DIRECTION] = 3,
+         [FOR_LIGHT_POINT] = 5,
+         [FOR_TIME] = 6,
+         [FOR_LIGHT] = 7,
+         [FOR_LOBE] = 8,
+         [FOR_OPACITY] = 13,
+         [FOR_FOG] = 14},
+        {[FOR_DIRECTION] = 4,
+         [FOR_LIGHT_POINT] = 9,
+         [FOR_LIGHT] = 11,
+         [FOR_LOBE] = 12,
+         [FOR_FOG] = 15},
+        {[FOR_DIRECTION] = 10, [FOR_LIGHT_POINT] = 16, [FOR_LIGHT] = 17, [FOR_LOBE] = 18},
+        {[FOR_DIRECTION] = 19, [FOR_LIGHT_POINT] = 20}};
+    uint32_t bounce = stage / MOST_CROSSINGS;
+    return stage % MOST_CROSSINGS || bounce >= sizeof columns / sizeof *columns
+               ? 0
+               : columns[bounce][use];
+}
+
 INLINE vu remix(vu x)
 {
     return (x ^ x >> 16) * 0x7feb352dU;
-}
-
-/* Each bit is flipped by a hash of the bits below it, which is Owen's scramble in reverse order. */
-INLINE vu scramble(vu x, vu seed)
-{
-    x ^= x * 0x3d20adeaU;
-    x += seed;
-    x *= seed >> 16 | 1;
-    return x ^ x * 0x05526c56U;
-}
-
-/* Sobol's second dimension in reverse bit order: Pascal's triangle modulo 2. */
-INLINE vu second_dimension(vu x)
-{
-    x ^= x >> 1 & 0x55555555U;
-    x ^= x >> 2 & 0x33333333U;
-    x ^= x >> 4 & 0x0f0f0f0fU;
-    x ^= x >> 8 & 0x00ff00ffU;
-    return x ^ x >> 16;
 }
 
 INLINE vf fraction_of(vu bits)
@@ -58,20 +72,18 @@ INLINE vf fraction_of(vu bits)
     return vto_float(bits >> 8) * 0x1p-24F;
 }
 
-/* Both in [0, 1). `stage` tells bounces apart. */
-INLINE vpair draw_pair(sampler from, uint32_t stage, purpose use)
+/* Both in [0, 1). */
+INLINE vpair draw_from(const lr_point_column *points, sampler from, uint32_t stage, purpose use)
 {
-    vu order = remix(remix(from.seed + (stage * PURPOSE_COUNT + use) * 0x9e3779b9U));
-    order ^= order >> 15;
-    vu first = remix(order), second = remix(first);
-    vu index = vreverse_bits(scramble(from.sequence, order));
-    return (vpair){fraction_of(vreverse_bits(scramble(index, first))),
-                   fraction_of(vreverse_bits(scramble(second_dimension(index), second)))};
-}
-
-INLINE vf draw_one(sampler from, uint32_t stage, purpose use)
-{
-    return draw_pair(from, stage, use).u;
+    uint64_t factors = lr_mix64((uint64_t)stage * PURPOSE_COUNT + use + 1);
+    unsigned column = column_for(stage, use);
+    vf point[4] = {0};
+    if (column)
+        vload_rows4(points[column - 1].rows, 2, spill(from.row).at, point);
+    else
+        from.seed = remix(remix(from.seed + from.row * 0x9e3779b9U));
+    return (vpair){fraction_of((vu)point[0] ^ from.seed * ((uint32_t)factors | 1)),
+                   fraction_of((vu)point[1] ^ from.seed * ((uint32_t)(factors >> 32) | 1))};
 }
 
 #endif

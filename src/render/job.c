@@ -16,6 +16,7 @@ static void *run_job(void *argument)
         free(job->workers[i]);
     }
     lr_world_free(job->world);
+    free(job->points);
 
     pthread_mutex_lock(&job->lock);
     free(job->tally.header);

@@ -27,6 +27,7 @@ struct lr_job {
 
     /* Only the job's thread changes these, and only between rounds. */
     lr_world *world;
+    lr_point_column *points;
     lr_frame frame;
     lr_worker **workers; /* options.threads of them, made when first needed */
     size_t worker_count; /* in this round */

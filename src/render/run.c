@@ -5,6 +5,7 @@
 #include "io/denoise.h"
 #include "io/film.h"
 #include "render/job.h"
+#include "render/points.h"
 
 #include <string.h>
 
@@ -80,14 +81,18 @@ static bool build(lr_job *job, lr_error *error)
     const lr_render_options *options = &job->options;
     job->world = lr_world_build(job->shot, job->kernel->lanes,
                                 (lr_effort){options->threads, &job->cancelled}, error);
-    if (!job->world)
+    uint64_t seed = lr_mix64((uint64_t)options->seed + 1);
+    uint32_t end = (uint32_t)options->first_sample + (uint32_t)options->samples;
+    job->points = job->world ? lr_spread_points(seed, end, error) : NULL;
+    if (!job->points)
         return false;
     job->frame = (lr_frame){.world = job->world,
                             .width = options->width,
                             .height = options->height,
                             .mode = options->mode,
                             .max_depth = options->max_depth,
-                            .seed = lr_mix64((uint64_t)options->seed + 1),
+                            .seed = seed,
+                            .points = job->points,
                             .clamp = (float)options->clamp,
                             .transparent = options->transparent,
                             .guides = job->tally.guides != NULL,

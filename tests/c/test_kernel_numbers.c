@@ -2,7 +2,7 @@
 #include "scene_support.h"
 
 #include "kernel/sampler.h"
-#include "kernel/vmath.h"
+#include "render/points.h"
 
 static void functions_match_libm(void **state)
 {
@@ -22,10 +22,21 @@ static void functions_match_libm(void **state)
     expect_near(vatan2(vsplat(0), vsplat(0))[0], 0, 0);
 }
 
-static vpair draw_sample(uint32_t pixel, uint32_t number, uint32_t stage)
+static lr_point_column *points;
+
+static vpair draw_sample(uint32_t pixel, uint32_t number, uint32_t bounce)
 {
-    sampler from = {vreverse_bits(vsplat_u(number)), vsplat_u((uint32_t)lr_mix64(pixel))};
-    return draw_pair(from, stage, FOR_DIRECTION);
+    sampler from = {vsplat_u(number), vsplat_u((uint32_t)lr_mix64(pixel))};
+    return draw_from(points, from, bounce * MOST_CROSSINGS, FOR_DIRECTION);
+}
+
+static void rows_do_not_depend_on_their_count(void **state)
+{
+    (void)state;
+    lr_point_column *few = lr_spread_points(1, 100, NULL);
+    for (int i = 0; i < LR_POINT_COLUMNS; i++)
+        assert_memory_equal(few[i].rows, points[i].rows, 100 * sizeof *few->rows);
+    free(few);
 }
 
 /* Any aligned run of 64 samples puts one point in each box of area 1/64, whatever its shape. */
@@ -37,7 +48,7 @@ static void runs_of_samples_are_nets(void **state)
             int rows = 64 / columns;
             uint64_t filled = 0;
             for (uint32_t i = 0; i < 64; i++) {
-                vpair point = draw_sample(pixel, 64 * pixel + i, pixel % 5);
+                vpair point = draw_sample(pixel, 64 * pixel + i, pixel % 4);
                 filled |= 1ULL << ((int)(point.u[0] * (float)columns) * rows +
                                    (int)(point.v[0] * (float)rows));
             }
@@ -45,14 +56,12 @@ static void runs_of_samples_are_nets(void **state)
         }
 }
 
-/* Over pixels, one sample's numbers in two bounces are uniform and independent. */
-static void bounces_are_independent(void **state)
+static void check_independence(uint32_t first, uint32_t second)
 {
-    (void)state;
     enum { CELLS = 256, EACH = 200 };
     double counts[CELLS] = {0}, chi_square = 0;
     for (uint32_t pixel = 0; pixel < CELLS * EACH; pixel++) {
-        vpair a = draw_sample(pixel, 5, 0), b = draw_sample(pixel, 5, 1);
+        vpair a = draw_sample(pixel, 5, first), b = draw_sample(pixel, 5, second);
         counts[(int)(4 * a.u[0]) << 6 | (int)(4 * a.v[0]) << 4 | (int)(4 * b.u[0]) << 2 |
                (int)(4 * b.v[0])]++;
     }
@@ -61,10 +70,22 @@ static void bounces_are_independent(void **state)
     expect_near(chi_square, CELLS - 1, 4 * sqrt(2.0 * CELLS));
 }
 
+/* Over pixels, one sample's numbers in two bounces are uniform and independent. */
+static void bounces_are_independent(void **state)
+{
+    (void)state;
+    for (uint32_t first = 0; first < 8; first++)
+        for (uint32_t second = 0; second < first; second++)
+            check_independence(first, second);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(functions_match_libm),
-                                       cmocka_unit_test(runs_of_samples_are_nets),
-                                       cmocka_unit_test(bounces_are_independent)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(functions_match_libm), cmocka_unit_test(rows_do_not_depend_on_their_count),
+        cmocka_unit_test(runs_of_samples_are_nets), cmocka_unit_test(bounces_are_independent)};
+    points = lr_spread_points(1, LR_POINT_ROWS, NULL);
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    free(points);
+    return failed;
 }

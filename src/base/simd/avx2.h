@@ -77,17 +77,6 @@ INLINE float vlowest(vf a)
     return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
 }
 
-INLINE vu vreverse_bits(vu a)
-{
-    __m256i nibbles =
-        _mm256_broadcastsi128_si256(_mm_set_epi32(0x0f070b03, 0x0d050901, 0x0e060a02, 0x0c040800));
-    __m256i bytes =
-        _mm256_broadcastsi128_si256(_mm_set_epi32(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203));
-    vu low = (vu)_mm256_shuffle_epi8((__m256i)((vu)nibbles << 4), (__m256i)(a & 0x0f0f0f0fU));
-    vu high = (vu)_mm256_shuffle_epi8(nibbles, (__m256i)(a >> 4 & 0x0f0f0f0fU));
-    return (vu)_mm256_shuffle_epi8((__m256i)(low | high), bytes);
-}
-
 /* Transposes the 4x4 block in each 128-bit part. */
 INLINE void vtranspose(const vf in[4], vf out[4])
 {

@@ -61,15 +61,6 @@ INLINE float vlowest(vf a)
     return _mm512_reduce_min_ps(a);
 }
 
-INLINE vu vreverse_bits(vu a)
-{
-    __m512i nibbles = _mm512_set4_epi32(0x0f070b03, 0x0d050901, 0x0e060a02, 0x0c040800);
-    __m512i bytes = _mm512_set4_epi32(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203);
-    vu low = (vu)_mm512_shuffle_epi8((__m512i)((vu)nibbles << 4), (__m512i)(a & 0x0f0f0f0fU));
-    vu high = (vu)_mm512_shuffle_epi8(nibbles, (__m512i)(a >> 4 & 0x0f0f0f0fU));
-    return (vu)_mm512_shuffle_epi8((__m512i)(low | high), bytes);
-}
-
 /* Transposes the 4x4 block in each 128-bit part. */
 INLINE void vtranspose(const vf in[4], vf out[4])
 {

@@ -27,10 +27,6 @@ INLINE float vlowest(vf a)
 {
     return vminnmvq_f32(a);
 }
-INLINE vu vreverse_bits(vu a)
-{
-    return (vu)vrev32q_u8(vrbitq_u8((uint8x16_t)a));
-}
 
 INLINE void vtranspose(const vf in[4], vf out[4])
 {

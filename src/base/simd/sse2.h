@@ -30,15 +30,6 @@ INLINE float vlowest(vf a)
     return _mm_cvtss_f32(_mm_min_ss(a, _mm_shuffle_ps(a, a, 1)));
 }
 
-INLINE vu vreverse_bits(vu a)
-{
-    a = a << 16 | a >> 16;
-    a = (a & 0x00ff00ffU) << 8 | (a >> 8 & 0x00ff00ffU);
-    a = (a & 0x0f0f0f0fU) << 4 | (a >> 4 & 0x0f0f0f0fU);
-    a = (a & 0x33333333U) << 2 | (a >> 2 & 0x33333333U);
-    return (a & 0x55555555U) << 1 | (a >> 1 & 0x55555555U);
-}
-
 INLINE void vtranspose(const vf in[4], vf out[4])
 {
     vf a = _mm_unpacklo_ps(in[0], in[1]), b = _mm_unpackhi_ps(in[0], in[1]);
