@@ -3,8 +3,9 @@
 #include "base/error.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 /* Never 0, and SIZE_MAX / 2 (which no allocator grants) on overflow. */
 static size_t byte_count(size_t count, size_t size)
@@ -15,27 +16,31 @@ static size_t byte_count(size_t count, size_t size)
     return bytes ? bytes : 1;
 }
 
-static void *reported(void *memory, lr_error *error)
+/* Large blocks are read at random, and with small pages each read would miss the TLB. */
+static void *granted(void *memory, size_t bytes, lr_error *error)
 {
+    size_t lead = -(uintptr_t)memory % HUGE_PAGE;
     if (!memory)
         lr_fail_memory(error);
+    else if (bytes >= lead + HUGE_PAGE)
+        madvise((char *)memory + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     return memory;
 }
 
 void *lr_alloc(size_t count, size_t size, lr_error *error)
 {
-    return reported(calloc(1, byte_count(count, size)), error);
+    return granted(calloc(1, byte_count(count, size)), count * size, error);
 }
 
 void *lr_alloc_raw(size_t count, size_t size, lr_error *error)
 {
-    return reported(malloc(byte_count(count, size)), error);
+    return granted(malloc(byte_count(count, size)), count * size, error);
 }
 
 void *lr_alloc_aligned(size_t count, size_t size, lr_error *error)
 {
     size_t lines = (byte_count(count, size) - 1) / CACHE_LINE + 1;
-    return reported(aligned_alloc(CACHE_LINE, lines * CACHE_LINE), error);
+    return granted(aligned_alloc(CACHE_LINE, lines * CACHE_LINE), count * size, error);
 }
 
 void *lr_duplicate(const void *items, size_t count, size_t size, lr_error *error)

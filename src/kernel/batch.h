@@ -5,7 +5,7 @@
 
 #include "kernel/kernel.h"
 #include "kernel/sampler.h"
-#include "kernel/v3.h"
+#include "kernel/swarm.h"
 
 /* Gives a function one name for each instruction set. */
 #define LR_QUOTE_TOKEN(token) #token
@@ -85,6 +85,7 @@ struct lr_batch {
     _Alignas(64) ray_row local_rays[SLOTS]; /* inside an instance */
     float stretches[SLOTS];                 /* their lengths for a unit of the world's */
     uint32_t streams[STREAM_SCRATCH];
+    swarm among_instances, among_primitives;
 
     float ggx_albedo[GGX_TABLE_SIDE][GGX_TABLE_SIDE][2];
     /* Each entry is paired with that of the next layer. */
@@ -129,6 +130,20 @@ INLINE void store_rays(ray_row *rays, const uint32_t *slots, vray ray)
     vstore_rows8(rays, 8, slots,
                  (vf[]){ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x, ray.direction.y,
                         ray.direction.z, ray.limit, (vf)ray.hit});
+}
+
+INLINE vu load_hits(const ray_row *rays, const uint32_t *slots)
+{
+    vf f[4];
+    vload_rows4(&rays->direction[1], 8, slots, f);
+    return (vu)f[3];
+}
+
+/* For a ray whose limit and hit alone have changed. */
+INLINE void store_hits(ray_row *rays, const uint32_t *slots, vray ray)
+{
+    vstore_rows4(&rays->direction[1], 8, slots,
+                 (vf[]){ray.direction.y, ray.direction.z, ray.limit, (vf)ray.hit});
 }
 
 INLINE vray fresh_ray(v3 origin, v3 direction)

@@ -78,14 +78,22 @@ INLINE vf giant_excess(const lr_geometry *giant, v3 offset)
                   v3_add_scaled(offset, v3_splat(giant->up), vsplat(2 * fabsf(giant->radius))));
 }
 
-INLINE vf giant_distance(const vray *ray, const lr_geometry *giant)
+/* A ray can hit only if either is negative. */
+typedef struct {
+    vf excess, along;
+} giant_approach;
+
+INLINE giant_approach approach_giant(const vray *ray, const lr_geometry *giant)
 {
     v3 offset = v3_sub(ray->origin, v3_splat(giant->anchor));
-    vf excess = giant_excess(giant, offset);
-    vf along = v3_dot(ray->direction,
-                      v3_add_scaled(offset, v3_splat(giant->up), vsplat(fabsf(giant->radius))));
-    vf longer = -along - vflip_sign(vsqrt(vfma(along, along, -excess)), along);
-    return first_ahead(excess / longer, longer);
+    v3 from_center = v3_add_scaled(offset, v3_splat(giant->up), vsplat(fabsf(giant->radius)));
+    return (giant_approach){giant_excess(giant, offset), v3_dot(ray->direction, from_center)};
+}
+
+INLINE vf giant_distance(giant_approach ray)
+{
+    vf longer = -ray.along - vflip_sign(vsqrt(vfma(ray.along, ray.along, -ray.excess)), ray.along);
+    return first_ahead(ray.excess / longer, longer);
 }
 
 /* ---- Triangles ---- */

@@ -15,7 +15,7 @@ static void split_hits(const lr_world *world, const ray_bank *bank, const slot_l
     bool shared = world->geometries.count < world->instances.count;
     size_t escapes = 0, count = 0;
     for (size_t i = 0; i < rays->count; i += LANES) {
-        vu slots = vload_u(rays->slots + i), hit = (vu)vgather(&bank->rays->hit, slots * 8);
+        vu slots = vload_u(rays->slots + i), hit = load_hits(bank->rays, rays->slots + i);
         vm live = vfirst_lanes(rays->count - i), missed = vis(hit, MISS);
         vu key = instance_of_hit(bank, rays->slots + i, hit);
         if (shared)

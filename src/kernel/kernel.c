@@ -15,6 +15,7 @@ static lr_batch *create_batch(const lr_frame *frame, lr_error *error)
     batch->world = frame->world;
     batch->ray_count = 0;
     batch->stage = 0;
+    batch->among_instances.count = batch->among_primitives.count = 0;
     if (frame->world->palette->traits & LR_TRAIT_GGX && frame->mode != LR_MODE_NORMALS)
         fill_ggx_albedo(batch);
     return batch;

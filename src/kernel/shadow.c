@@ -80,7 +80,7 @@ static void keep_on_target(const lr_batch *batch, const slot_list *rays, slot_li
     kept->count = 0;
     for (size_t i = 0; i < rays->count; i += LANES) {
         vu slots = vload_u(rays->slots + i),
-           hit = (vu)vgather(&batch->shadow_bank.rays->hit, slots * 8);
+           hit = load_hits(batch->shadow_bank.rays, rays->slots + i);
         vshadow shadow = load_shadows(batch, rays->slots + i);
         vm on_target =
             hits_target(&shadow, instance_of_hit(&batch->shadow_bank, rays->slots + i, hit),

@@ -5,7 +5,8 @@
 #include "kernel/walk.h"
 
 enum {
-    FEWEST_IN_STREAM = LANES / 4 + 1, /* fewer rays go on alone */
+    FEWEST_IN_STREAM = LANES / 2 + 1, /* fewer rays join the swarm */
+    LONGEST_UNPACKED = 512,
     PACKET_SIZE = 64,
     /* A beam that enters no more children than this takes all its rays into each, untested. */
     MOST_UNTESTED = 4
@@ -19,13 +20,6 @@ typedef struct {
 } stream;
 
 static void visit(const walk *self, uint32_t link, stream rays);
-
-INLINE unsigned take_bit(unsigned *bits)
-{
-    unsigned lowest = (unsigned)__builtin_ctz(*bits);
-    *bits &= *bits - 1;
-    return lowest;
-}
 
 INLINE vbox box_between(v3 least, v3 most, vf margin)
 {
@@ -94,32 +88,56 @@ static void visit_leaf(const walk *self, uint32_t link, stream rays)
         else
             meet_spheres(self, leaf, chosen, &ray,
                          geometry->segments ? load_times(self->batch, slots) : vsplat(0));
-        store_rays(self->rays, slots, ray);
+        store_hits(self->rays, slots, ray);
         farthest = vmax(farthest, ray.limit);
     }
     if (rays.beam && rays.beam->count == rays.count)
         rays.beam->limit = vhighest(farthest);
 }
 
+/* Each child's rays, as a stretch of the scratch space. */
+typedef struct {
+    uint32_t *starts[LANES], *ends[LANES];
+    uint32_t *rest;
+} child_lists;
+
 /* Lists the rays that enter each chosen child, and gives the children that any ray enters. */
 INLINE vm sort_into_children(const walk *self, const float *node, unsigned chosen, stream rays,
-                             size_t stride, uint32_t counts[LANES])
+                             child_lists *lists)
 {
-    vstore_u(counts, vsplat_u(0));
+    size_t stride = (rays.count + LANES) | 1; /* odd, so that the lists' ends share no cache set */
+    UNROLLED for (size_t child = 0; child < LANES; child++) lists->starts[child] =
+        lists->ends[child] = rays.scratch + child * stride;
+    lists->rest = rays.scratch + LANES * stride;
     for (size_t i = 0; i < rays.count; i += LANES) {
         vray ray = load_rays(self->rays, rays.slots + i);
         box_ray prepared = prepare_for_boxes(&ray);
         vf limit = vselect(vfirst_lanes(rays.count - i), ray.limit, vsplat(-1)), unused;
         vu slots = vload_u(rays.slots + i);
         for (unsigned left = chosen; left;) {
-            unsigned child = take_bit(&left);
+            size_t child = take_bit(&left);
             vm enters =
                 enters_box(&prepared, limit, box_of(only(children_of(node), child)), &unused);
-            counts[child] +=
-                (uint32_t)vcompress(rays.scratch + child * stride + counts[child], enters, slots);
+            uint32_t *end = lists->ends[child];
+            lists->ends[child] = end + vcompress(end, enters, slots);
         }
     }
-    return ~vis(vload_u(counts), 0);
+    vu counts;
+    UNROLLED for (size_t child = 0; child < LANES; child++) counts[child] =
+        (uint32_t)(lists->ends[child] - lists->starts[child]);
+    return ~vis(counts, 0);
+}
+
+/* Closes the gaps between long lists, or a few levels of them would use up the scratch space. */
+static void pack_lists(child_lists *lists)
+{
+    lists->rest = lists->starts[0];
+    for (size_t child = 0; child < LANES; child++) {
+        size_t count = (size_t)(lists->ends[child] - lists->starts[child]);
+        lists->starts[child] = memmove(lists->rest, lists->starts[child], count * sizeof(uint32_t));
+        lists->ends[child] = lists->rest + count;
+        lists->rest += count + LANES;
+    }
 }
 
 /* Rays of one batch start near each other, so one origin orders the children for all. */
@@ -139,10 +157,12 @@ static void visit_node(const walk *self, uint32_t link, stream rays)
     if (rays.beam)
         entered &= beam_enters_box(rays.beam, boxes, &distances);
     bool sorted = !rays.beam || __builtin_popcount(vbits(entered)) > MOST_UNTESTED;
-    size_t stride = (rays.count + LANES) | 1; /* odd, so that the lists' ends share no cache set */
-    uint32_t counts[LANES];
+    child_lists lists;
+    lists.rest = rays.scratch;
     if (sorted)
-        entered = sort_into_children(self, node, vbits(entered), rays, stride, counts);
+        entered = sort_into_children(self, node, vbits(entered), rays, &lists);
+    if (sorted && rays.count > LONGEST_UNPACKED)
+        pack_lists(&lists);
     distances = numbered(entered, distances);
     for (unsigned left = vbits(entered); left; left &= left - 1) {
         unsigned child;
@@ -151,11 +171,23 @@ static void visit_node(const walk *self, uint32_t link, stream rays)
             break;
         stream next = rays;
         if (sorted) {
-            uint32_t *slots = rays.scratch + child * stride;
-            pad_slots(slots, counts[child]);
-            next = (stream){slots, counts[child], rays.beam, rays.scratch + LANES * stride};
+            next = (stream){lists.starts[child], (size_t)(lists.ends[child] - lists.starts[child]),
+                            rays.beam, lists.rest};
+            pad_slots(lists.starts[child], next.count);
         }
         visit(self, child_link(node, child), next);
+    }
+}
+
+static void join_swarm(const walk *self, uint32_t link, stream rays)
+{
+    swarm *waiting = self->swarm;
+    prefetch_child(self->tree, link);
+    for (size_t i = 0; i < rays.count; i++) {
+        waiting->slots[waiting->count] = rays.slots[i];
+        waiting->links[waiting->count++] = link;
+        if (waiting->count == SWARM_SIZE)
+            release_swarm(self, rays.scratch);
     }
 }
 
@@ -165,8 +197,7 @@ static void visit(const walk *self, uint32_t link, stream rays)
     if (link & LR_LINK_LEAF && !self->geometry)
         enter_instance(self, instance_at(self->tree, link), rays.slots, rays.count, rays.scratch);
     else if (rays.count < FEWEST_IN_STREAM || room < LANES * (rays.count + LANES + 1))
-        for (size_t i = 0; i < rays.count; i++)
-            walk_alone(self, link, rays.slots[i], rays.scratch);
+        join_swarm(self, link, rays);
     else if (link & LR_LINK_LEAF)
         visit_leaf(self, link, rays);
     else
@@ -178,11 +209,13 @@ void walk_tree(const walk *self, const uint32_t *slots, size_t count, uint32_t *
     uint32_t root = self->tree->root;
     if (!self->coherent || !self->geometry || root & LR_LINK_LEAF || count < LANES) {
         visit(self, root, (stream){slots, count, NULL, scratch});
-        return;
+    } else {
+        for (size_t i = 0; i < count; i += PACKET_SIZE) {
+            beam packet = bound_rays(self->rays, slots + i,
+                                     count - i < PACKET_SIZE ? count - i : PACKET_SIZE);
+            visit(self, root, (stream){slots + i, packet.count, &packet, scratch});
+        }
     }
-    for (size_t i = 0; i < count; i += PACKET_SIZE) {
-        beam packet =
-            bound_rays(self->rays, slots + i, count - i < PACKET_SIZE ? count - i : PACKET_SIZE);
-        visit(self, root, (stream){slots + i, packet.count, &packet, scratch});
-    }
+    if (self->swarm->count)
+        release_swarm(self, scratch);
 }

@@ -13,7 +13,7 @@ INLINE void record(const walk *from, uint32_t instance, const uint32_t *slots, v
 {
     ray.limit = vselect(closer, distance, ray.limit);
     ray.hit = vselect_u(closer, hit, ray.hit);
-    store_rays(from->rays, slots, ray);
+    store_hits(from->rays, slots, ray);
     if (instance >= HIT_OTHER_INSTANCE)
         for (unsigned lanes = vbits(closer); lanes; lanes &= lanes - 1)
             from->bank->instances[slots[__builtin_ctz(lanes)]] = instance;
@@ -41,7 +41,10 @@ static void meet_giant(const walk *from, uint32_t instance, const lr_geometry *g
 {
     for (size_t i = 0; i < count; i += LANES) {
         vray ray = load_rays(from->rays, slots + i);
-        vf distance = giant_distance(&ray, giant);
+        giant_approach approach = approach_giant(&ray, giant);
+        if (!vany(vnegative(vmin(approach.excess, approach.along))))
+            continue;
+        vf distance = giant_distance(approach);
         record(from, instance, slots + i, ray, is_closer(distance, ray.limit), distance,
                vsplat_u(hit_base(instance)));
     }
@@ -94,6 +97,7 @@ void enter_instance(const walk *from, uint32_t instance, const uint32_t *slots, 
     const lr_instance *placed = &world->instances.items[instance];
     walk inner = *from;
     inner.geometry = &world->geometries.items[placed->geometry];
+    inner.swarm = &from->batch->among_primitives;
     inner.tree = inner.geometry->tree;
     inner.id_to_hit = hit_base(instance) - LR_LEAF_ID_MARK;
     if (inner.geometry->kind == LR_GEOMETRY_GIANT)
@@ -112,6 +116,7 @@ void trace(lr_batch *batch, ray_bank *bank, const slot_list *rays, bool coherent
     walk top = {.batch = batch,
                 .bank = bank,
                 .rays = bank->rays,
+                .swarm = &batch->among_instances,
                 .tree = world->tree,
                 .coherent = coherent};
     batch->ray_count += rays->count;

@@ -9,6 +9,7 @@ typedef struct {
     lr_batch *batch;
     ray_bank *bank;
     ray_row *rays;
+    swarm *swarm;
     const lr_tree *tree;
     const lr_geometry *geometry; /* NULL in the tree of instances */
     uint32_t id_to_hit;          /* added to a leaf's id */
@@ -18,10 +19,16 @@ typedef struct {
 /* All take padded slots, and `scratch`, the first free place in batch->streams. */
 void walk_tree(const walk *self, const uint32_t *slots, size_t count, uint32_t *scratch)
     PER_ISA(walk_tree);
-void walk_alone(const walk *self, uint32_t link, uint32_t slot, uint32_t *scratch)
-    PER_ISA(walk_alone);
+void release_swarm(const walk *shared, uint32_t *scratch) PER_ISA(release_swarm);
 void enter_instance(const walk *from, uint32_t instance, const uint32_t *slots, size_t count,
                     uint32_t *scratch) PER_ISA(enter_instance);
+
+INLINE unsigned take_bit(unsigned *bits)
+{
+    unsigned lowest = (unsigned)__builtin_ctz(*bits);
+    *bits &= *bits - 1;
+    return lowest;
+}
 
 INLINE uint32_t bits_at(const float *place)
 {
@@ -71,6 +78,18 @@ INLINE members children_of(const float *node)
 INLINE members leaf_at(const lr_tree *tree, uint32_t link)
 {
     return (members){tree->leaves + lr_leaf_first(link) * tree->fields, lr_leaf_size(link), false};
+}
+
+/* Asks for as many cache lines as a node has, spread over a node or a leaf. */
+INLINE void prefetch_child(const lr_tree *tree, uint32_t link)
+{
+    enum { NODE_FLOATS = LR_NODE_FIELDS * LANES, LINES = (NODE_FLOATS + 15) / 16 };
+    uintptr_t is_leaf = -(uintptr_t)(link >> 31);
+    uintptr_t start = ((uintptr_t)leaf_at(tree, link).first & is_leaf) |
+                      ((uintptr_t)node_at(tree, link) & ~is_leaf);
+    size_t step =
+        ((lr_leaf_size(link) * tree->fields * 4 / (LINES - 1)) & is_leaf) | (64 & ~is_leaf);
+    UNROLLED for (size_t i = 0; i < LINES; i++) __builtin_prefetch((const char *)start + i * step);
 }
 
 INLINE vbox box_of(members children)
