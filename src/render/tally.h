@@ -6,7 +6,7 @@
 
 enum { LR_TALLY_VERSION = 1 };
 
-/* A checkpoint stores this, followed by the arrays below in their order, all little-endian. */
+/* A checkpoint stores this and the arrays below as they lie in memory; see docs/formats.md. */
 typedef struct {
     uint64_t version;
     lr_key render_key;
