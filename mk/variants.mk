@@ -6,7 +6,14 @@ ARM64 := $(LUARAY_DEPS)/arm64
 ARM64_LIBS := $(ARM64)/usr/lib/aarch64-linux-gnu
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(call chosen,$(wildcard tests/fuzz/*.c)))
 
-.PHONY: test-asan test-tsan test-clang test-minimal test-aarch64 fuzz run-fuzzers
+.PHONY: test-isas test-asan test-tsan test-clang test-minimal test-aarch64 fuzz run-fuzzers
+
+# `make test` takes the best instruction set that the CPU has. This runs the pictures on the others.
+test-isas: $(MODULE)
+	@best=$$($(LUA_ENV) $(LUA) -e 'print(require("luaray").features.isa)'); for isa in $(ISAS); do \
+	  [ $$isa != $$best ] || break; \
+	  LUARAY_ISA=$$isa $(MAKE) ONLY='$(or $(ONLY),render_ checkpoint)' test-lua || exit; \
+	done
 
 test-asan:
 	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS='-O1 -g' test
