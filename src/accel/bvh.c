@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/vec3.h"
 
+#include <assert.h>
 #include <float.h>
 
 /* Past this depth clusters are halved, which bounds the depth whatever the boxes are. */
@@ -109,6 +110,7 @@ static bool add_node(builder *self, node_array *nodes, const lr_cluster *whole, 
         return lr_fail_cancelled(error);
     if (!lr_array_reserve(nodes, self->node_floats, error))
         return false;
+    assert(nodes->items);
     nodes->count += self->node_floats;
     for (size_t i = 0; i < width; i++) {
         size_t link_at = at + LR_NODE_LINK * width + i;
@@ -181,6 +183,7 @@ static uint32_t *keep_ids(lr_box *boxes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         memmove((char *)boxes + i * sizeof(uint32_t), &boxes[i].id, sizeof(uint32_t));
+    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): count is positive
     void *smaller = realloc(boxes, count * sizeof(uint32_t));
     return smaller ? smaller : (void *)boxes;
 }

@@ -135,7 +135,7 @@ static lr_object *object_at(lua_State *L, int index)
 static void push_entry(lua_State *L, size_t index, const char *function)
 {
     lr_object *object = lr_scene_object(push_entries(L, function), index);
-    lua_rawgeti(L, -1, (lua_Integer)(index + 1));
+    lua_rawgeti(L, -1, (lua_Integer)index + 1);
     if (!object || lr_object_definition(object)->kind < LR_POINT_LIGHT)
         lrb_identify(L, &lrb_shape_class, object);
 }

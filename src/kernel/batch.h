@@ -56,8 +56,8 @@ typedef struct {
 /* Once closed, a list is padded to a whole vector with copies of its last slot. A copy computes and
  * stores the same values as the original, so only appending needs a mask. */
 typedef struct {
-    size_t count;
     _Alignas(64) uint32_t slots[SLOTS];
+    size_t count;
 } slot_list;
 
 enum { STREAM_SCRATCH = 1 << 18, GGX_TABLE_SIDE = 32, GLASS_TABLE_SIDE = 16, PHONG_BRANCHES = 10 };
@@ -135,14 +135,14 @@ INLINE void store_rays(ray_row *rays, const uint32_t *slots, vray ray)
 INLINE vu load_hits(const ray_row *rays, const uint32_t *slots)
 {
     vf f[4];
-    vload_rows4(&rays->direction[1], 8, slots, f);
+    vload_rows4((const float *)rays + 4, 8, slots, f);
     return (vu)f[3];
 }
 
 /* For a ray whose limit and hit alone have changed. */
 INLINE void store_hits(ray_row *rays, const uint32_t *slots, vray ray)
 {
-    vstore_rows4(&rays->direction[1], 8, slots,
+    vstore_rows4((float *)rays + 4, 8, slots,
                  (vf[]){ray.direction.y, ray.direction.z, ray.limit, (vf)ray.hit});
 }
 

@@ -43,6 +43,7 @@ INLINE void meet(const lr_batch *batch, const ray_bank *bank, const lr_geometry 
     self->live = vfirst_lanes(rays->count - first);
     self->ray = load_rays(bank->rays, self->slots);
     surface *hit = &self->surface;
+    hit->smooth = hit->tinted = false;
     find_surface(batch, bank, geometry, self->slots, &self->ray, hit);
     load_material(batch->world->palette, hit->material, &self->material);
     if (hit->tinted)

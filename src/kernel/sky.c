@@ -129,7 +129,7 @@ void add_sky(lr_batch *batch, const slot_list *escaped)
     bool suns = world->suns.count && batch->bounce && batch->frame->mode == LR_MODE_PATH;
     for (const uint32_t *slots = escaped->slots; slots < escaped->slots + escaped->count;
          slots += LANES) {
-        v3 direction = v3_load_rows(batch->bank.rays->direction, 8, slots);
+        v3 direction = v3_load_rows((const float *)batch->bank.rays + 3, 8, slots);
         vf path[4];
         vload_rows4(batch->paths, 8, slots, path);
         v3 light = sky->bitmap == LR_NO_INDEX

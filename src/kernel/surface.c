@@ -177,7 +177,6 @@ void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry
     if (geometry->materials)
         material += (vu)vgather(geometry->materials, found->primitive) & mask;
     found->material = material;
-    found->smooth = found->tinted = false;
     found->inverted = vno_lanes();
     vf time = load_times(batch, slots);
     if (vany(~vis(first, 0)) || geometry->only_instance == LR_NO_INDEX) {

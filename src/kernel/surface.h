@@ -22,7 +22,7 @@ typedef struct {
     v3 solid_point;      /* moved off any cell boundary that the surface lies in */
 } surface;
 
-/* All the rays hit `geometry`. */
+/* All the rays hit `geometry`. `smooth` and `tinted` must start false. */
 void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry *geometry,
                   const uint32_t *slots, const vray *ray, surface *found) PER_ISA(find_surface);
 

@@ -46,6 +46,7 @@ static bool trace_single(const lr_assembly *self, uint32_t index, sphere_path *p
     int segments = motion.moves ? lr_shot_segments(self->shot) : 0;
     bool textured = self->shot->palette.materials.items[item->material].traits & LR_TRAIT_TEXTURED;
     path->moves = motion.moves;
+    path->radius = 0;
     for (int i = 0; i <= segments; i++) {
         lr_transform frame = lr_item_frame(self->shot, index, i ? (double)i / segments : 0);
         double radius = copysign(lr_transform_uniform_scale(&frame), item->sphere.radius);

@@ -18,7 +18,8 @@ local function read_definitions()
     elseif variable then
       by_variable[variable] = current
     elseif owner then
-      by_variable[owner].names[method] = true
+      local names = by_variable[owner].names
+      names[method] = true
     end
   end
   return classes

@@ -83,7 +83,8 @@ end)
 
 describe("rt.mesh", function()
   it("takes index lists, flat triples and polygons", function()
-    for _, faces in ipairs { { { 1, 2, 3 }, { 1, 3, 4 } }, { 1, 2, 3, 1, 3, 4 }, { { 1, 2, 3, 4 } } } do
+    local forms = { { { 1, 2, 3 }, { 1, 3, 4 } }, { 1, 2, 3, 1, 3, 4 }, { { 1, 2, 3, 4 } } }
+    for _, faces in ipairs(forms) do
       local mesh = rt.mesh { vertices = SQUARE, faces = faces }
       assert.are.equal(2, mesh.triangle_count)
       near(4, mesh:area())

@@ -205,7 +205,8 @@ describe("Ctrl-C", function()
     ["a render with a callback"] = "options.progress = os.clock rt.render(scene, camera, options)",
     ["job:wait"] = "rt.start(scene, camera, options):wait()",
     ["a render under pcall"] = "pcall(rt.render, scene, camera, options)",
-    ["a render in a coroutine"] = "coroutine.resume(coroutine.create(rt.render), scene, camera, options)",
+    ["a render in a coroutine"] = "coroutine.resume(coroutine.create(rt.render), "
+      .. "scene, camera, options)",
   } do
     it("stops " .. name .. ", writes the checkpoint and ends the script", function()
       local folder <close> = support.temp_folder()

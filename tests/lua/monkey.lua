@@ -1,11 +1,12 @@
--- lua5.4 monkey.lua SEED STEPS, in a scratch folder: uses every function, method, field and operator
--- with wrong types, extreme numbers, and closed or resurrected objects. The collector runs all the
--- time, and its finalizers close and edit the very objects that a call is working on.
+-- lua5.4 monkey.lua SEED STEPS, in a scratch folder: uses every function, method, field and
+-- operator with wrong types, extreme numbers, and closed or resurrected objects. The collector runs
+-- all the time, and its finalizers close and edit the very objects that a call is working on.
 local rt = require "luaray"
 local specimens = require "specimens"
 
-local seed, steps = tonumber(arg[1]), tonumber(arg[2])
-arg[1], arg[2] = nil, nil -- or rt.args would read them
+-- Taken out, or rt.args would read them.
+local seed = tonumber(table.remove(arg, 1))
+local steps = tonumber(table.remove(arg, 1))
 math.randomseed(seed)
 rt.on_warning(function() end)
 

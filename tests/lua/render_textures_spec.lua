@@ -128,10 +128,8 @@ describe("Perlin textures", function()
       for x = 2, 64 do
         support.assert_near((image:get(x - 1, 30)), (image:get(x, 30)), 0.2)
       end
-      assert.is_true(
-        rt.compare(image, on_square(unlit(make { scale = 6, octaves = 2, seed = 2 }), centers(64))).rmse
-          > 0.05
-      )
+      local other = on_square(unlit(make { scale = 6, octaves = 2, seed = 2 }), centers(64))
+      assert.is_true(rt.compare(image, other).rmse > 0.05)
     end
   end)
 end)

@@ -48,7 +48,7 @@ function support.temp_folder()
   return setmetatable({ path = assert(pipe:read "l") }, Folder)
 end
 
----Runs a shell command. Returns `{ status =, stdout =, stderr = }`; a signal gives 128 + its number.
+---Runs a shell command. Returns `{ status =, stdout =, stderr = }`; a signal gives 128 + n.
 function support.shell(command)
   local folder <close> = support.temp_folder()
   local stdout, stderr = folder:file "stdout", folder:file "stderr"
