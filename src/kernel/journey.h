@@ -41,10 +41,11 @@ INLINE void meet(const lr_batch *batch, const ray_bank *bank, const lr_geometry 
 {
     self->slots = rays->slots + first;
     self->live = vfirst_lanes(rays->count - first);
-    self->ray = load_rays(bank->rays, self->slots);
+    vray ray = load_rays(bank->rays, self->slots);
     surface *hit = &self->surface;
     hit->smooth = hit->tinted = false;
-    find_surface(batch, bank, geometry, self->slots, &self->ray, hit);
+    find_surface(batch, bank, geometry, self->slots, &ray, hit);
+    self->ray = ray;
     load_material(batch->world->palette, hit->material, &self->material);
     if (hit->tinted)
         self->material.color = v3_select(vnegative(hit->tint.x), self->material.color, hit->tint);
