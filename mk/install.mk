@@ -36,8 +36,9 @@ uninstall:
 
 ROCKSPEC := $(wildcard luaray-*.rockspec)
 
+# A source rock is a zip of both. `luarocks pack` would need the archive's absolute path.
 rock:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/luaray-$(VERSION).tar.gz --transform 's,^,luaray-$(VERSION)/,' \
-	  $(wildcard LICENSE README.md) Makefile $(ROCKSPEC) mk include src lua
-	cd $(BUILD) && $(TOOLS_PATH) luarocks --lua-version 5.4 pack $(call quoted,$(CURDIR)/$(ROCKSPEC))
+	  LICENSE README.md Makefile $(ROCKSPEC) mk include src lua
+	zip -jq -FS $(BUILD)/$(ROCKSPEC:.rockspec=.src.rock) $(ROCKSPEC) $(BUILD)/luaray-$(VERSION).tar.gz

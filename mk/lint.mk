@@ -1,7 +1,7 @@
 # Linters, with warnings as errors. FILES='a.c b.lua' narrows `make lint` and `make format`.
 
-FILES ?= .ci/run $(sort $(shell find include src lua mk tests tools examples -path tests/data -prune -o \
-  -regex '.*\.\([ch]\|lua\|sh\|py\)' -print))
+FILES ?= .ci/run $(sort $(shell find $(wildcard include src lua mk tests tools examples) \
+  -path tests/data -prune -o -regex '.*\.\([ch]\|lua\|sh\|py\)' -print))
 C_FILES = $(filter %.c %.h,$(FILES))
 LUA_FILES = $(filter %.lua,$(FILES))
 SHELL_FILES = $(filter %.sh .ci/run,$(FILES))

@@ -49,9 +49,10 @@ $(BUILD)/tests/c/test_%: $(BUILD)/tests/c/test_%.o $(SUPPORT_LIBRARY) $(LIBRARY)
 $(BUILD)/tests/c/test_out_of_memory: private TEST_LDFLAGS := \
   $(foreach name,malloc calloc realloc aligned_alloc free pthread_create,-Wl,--wrap=$(name))
 
-$(BUILD)/bin/lua5.4: $(MODULE) mk/sanitized-lua.sh
+$(BUILD)/bin/lua5.4: $(MODULE) mk/sanitized-lua.sh mk/end-preload.c
 	@mkdir -p $(@D)
-	$(Q)mk/sanitized-lua.sh $< > $@ && chmod +x $@
+	$(Q)$(CC) -shared -fPIC mk/end-preload.c -o $(@D)/end-preload.so
+	$(Q)mk/sanitized-lua.sh $< $(abspath $(@D))/end-preload.so > $@ && chmod +x $@
 
 embed: $(EMBED_PROGRAMS)
 

@@ -26,10 +26,9 @@ typedef enum { ENDED, TIMED_OUT, INTERRUPTED, RAISED } outcome;
 
 static const lrb_class job_class;
 
-lrb_box *lrb_new_job(lua_State *L, int progress, const char *function)
+lrb_box *lrb_new_job(lua_State *L, int progress)
 {
     job_box *job = lrb_new(L, &job_class, sizeof *job, SLOT_PROGRESS);
-    lrb_close_before_unload(L, -1, function);
     if (progress) {
         lua_pushvalue(L, progress);
         lua_setiuservalue(L, -2, SLOT_PROGRESS);

@@ -7,7 +7,7 @@
 void lrb_open_job(lua_State *L);
 
 /* Pushes a job that has not started. `progress` is the index of a function, or 0. */
-lrb_box *lrb_new_job(lua_State *L, int progress, const char *function);
+lrb_box *lrb_new_job(lua_State *L, int progress);
 /* Starts it, and releases the shot whether or not that works. */
 void lrb_start_job(lua_State *L, lrb_box *box, lr_shot *shot, const lr_render_options *options,
                    const char *function);

@@ -125,7 +125,7 @@ static void push_job(lua_State *L, shot_source *source, const render_options *op
                      const char *function)
 {
     bool reports = options->progress && lua_isfunction(L, options->progress);
-    lrb_box *job = lrb_new_job(L, reports ? options->progress : 0, function);
+    lrb_box *job = lrb_new_job(L, reports ? options->progress : 0);
     lrb_start_job(L, job, source(L, aspect_of(options), function), &options->core, function);
 }
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { SLOT_HANDLER = 1, SLOT_WARNED, SLOT_RUNNING, SLOT_NATIVE, SLOT_COUNT = SLOT_NATIVE };
+enum { SLOT_HANDLER = 1, SLOT_WARNED, SLOT_LATECOMERS, SLOT_NATIVE, SLOT_COUNT = SLOT_NATIVE };
 enum { KILOBYTE = 1024, GARBAGE_ALLOWANCE = 32 << 20 };
 
 static const char state_key = 0;
@@ -59,12 +59,12 @@ static void refuse_if_closing(lua_State *L, const char *function)
         lrb_raise(L, "%s: the Lua state is closing", function);
 }
 
-/* lua_close does not finalize what other finalizers make, and a job's threads would run on. */
+/* lua_close does not finalize what other finalizers make: it would leak, or a job run on. */
 void lrb_close_before_unload(lua_State *L, int index, const char *function)
 {
     index = lua_absindex(L, index);
     refuse_if_closing(L, function);
-    push_slot(L, SLOT_RUNNING);
+    push_slot(L, SLOT_LATECOMERS);
     lua_pushvalue(L, index);
     lua_pushboolean(L, true);
     lua_rawset(L, -3);
@@ -73,7 +73,7 @@ void lrb_close_before_unload(lua_State *L, int index, const char *function)
 
 static int state_gc(lua_State *L)
 {
-    lua_getiuservalue(L, 1, SLOT_RUNNING);
+    lua_getiuservalue(L, 1, SLOT_LATECOMERS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
         lrb_close(L, lua_touserdata(L, -2));
     lrb_close(L, lua_touserdata(L, 1));
@@ -145,7 +145,7 @@ static void create_state(lua_State *L)
     lua_newtable(L);
     lua_setiuservalue(L, -2, SLOT_WARNED);
     lrb_push_weak_table(L, "k");
-    lua_setiuservalue(L, -2, SLOT_RUNNING);
+    lua_setiuservalue(L, -2, SLOT_LATECOMERS);
     lua_newtable(L);
     lua_pushcfunction(L, state_gc);
     lua_setfield(L, -2, "__gc");

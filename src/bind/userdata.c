@@ -24,6 +24,8 @@ void *lrb_new(lua_State *L, const lrb_class *type, size_t size, int slots)
     void *memory = memset(lua_newuserdatauv(L, size, slots), 0, size);
     lua_rawgetp(L, LUA_REGISTRYINDEX, type);
     lua_setmetatable(L, -2);
+    if (type->boxed && lua_gc(L, LUA_GCISRUNNING) != 1) /* it rests while a finalizer runs */
+        lrb_close_before_unload(L, -1, type->name);
     return memory;
 }
 
