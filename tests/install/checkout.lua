@@ -25,7 +25,7 @@ end
 function checkout.copy(folder)
   local copy = folder:file "checkout"
   checkout.run(".", "mkdir %s", copy)
-  checkout.run(".", "cp -r Makefile LICENSE *.rockspec mk include src lua examples %s", copy)
+  checkout.run(".", "cp -r Makefile LICENSE *.md *.rockspec mk include src lua examples %s", copy)
   return copy
 end
 
