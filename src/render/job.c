@@ -75,9 +75,9 @@ lr_job *lr_job_start(lr_shot *shot, const lr_render_options *options, lr_error *
     pthread_mutex_init(&job->lock, NULL);
     lr_condition_init(&job->unit_done);
     lr_condition_init(&job->job_done);
-    shot->started = true;
     job->shot = lr_retain(shot);
-    job->started = lr_now();
+    /* Copying the scene is part of the first job's build. */
+    job->started = lr_now() - (atomic_exchange(&shot->started, true) ? 0 : shot->capture_seconds);
     job->options = resolved;
     job->options.checkpoint = NULL;
     lr_retain(resolved.denoiser);

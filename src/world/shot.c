@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/threads.h"
 #include "base/vec3.h"
 
 static void clear_shot(void *self)
@@ -51,11 +52,14 @@ lr_shot *lr_shot_create(const lr_scene *scene, const lr_camera *camera, lr_error
         return NULL;
     shot->pose_count = 1;
     shot->projection = camera->projection;
-    if (capture(&shot->poses[0], &shot->palette, scene, camera, error) &&
-        capture_sky(shot, lr_scene_definition(scene), error))
-        return shot;
-    lr_release(shot);
-    return NULL;
+    double started = lr_now();
+    if (!capture(&shot->poses[0], &shot->palette, scene, camera, error) ||
+        !capture_sky(shot, lr_scene_definition(scene), error)) {
+        lr_release(shot);
+        return NULL;
+    }
+    shot->capture_seconds = lr_now() - started;
+    return shot;
 }
 
 static size_t primitive_count(const lr_pose *pose, const lr_item *item)
@@ -97,9 +101,11 @@ bool lr_shot_add_pose(lr_shot *shot, const lr_scene *scene, const lr_camera *cam
                        "the camera's projection must stay the same while the shutter is open");
     lr_pose *pose = &shot->poses[shot->pose_count];
     lr_palette scratch = {0};
+    double started = lr_now();
     bool added = capture(pose, &scratch, scene, camera, error) &&
                  check_structure(&shot->poses[0], pose, error);
     lr_palette_free(&scratch);
+    shot->capture_seconds += lr_now() - started;
     if (added)
         shot->pose_count++;
     else

@@ -54,6 +54,7 @@ struct lr_shot {
     lr_projection projection;
     int pose_count;
     lr_pose poses[LR_MAX_POSES];
+    double capture_seconds;
     atomic_bool started; /* a job reads it, so it may no longer change */
 };
 
