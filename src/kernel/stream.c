@@ -7,7 +7,7 @@
 enum {
     FEWEST_IN_STREAM = LANES / 2 + 1, /* fewer rays join the swarm */
     LONGEST_UNPACKED = 512,
-    PACKET_SIZE = 64,
+    PACKET_SIZE = 128,
     /* A beam that enters no more children than this takes all its rays into each, untested. */
     MOST_UNTESTED = 4
 };
