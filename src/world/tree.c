@@ -130,7 +130,9 @@ lr_tree *lr_geometry_tree(lr_assembly *self, lr_geometry *geometry)
     size_t fields = geometry->kind == LR_GEOMETRY_TRIANGLES
                         ? LR_TRIANGLE_FIELDS
                         : LR_SPHERE_FIELDS + 3 * (size_t)geometry->segments;
-    lr_bvh_shape shape = {.width = self->width, .leaf_size = (size_t)self->width, .split_size = 4};
+    lr_bvh_shape shape = {.width = self->width,
+                          .leaf_size = (size_t)self->width,
+                          .split_size = self->width > 8 ? 8 : 4};
     return build(self, geometry, boxes, geometry->count, shape, fields);
 }
 
