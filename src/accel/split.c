@@ -1,8 +1,11 @@
 #include "accel/split.h"
 
+#include "base/hash.h"
+
 #include <math.h>
 
-enum { MAX_BINS = 32 };
+/* A cluster of several times SAMPLE_SIZE boxes is judged by a sample of them. */
+enum { MAX_BINS = 32, SAMPLE_SIZE = 16384 };
 
 /* Slices of a cluster's centres, along all three axes at once. */
 typedef struct {
@@ -77,8 +80,9 @@ static bool find_plane(const lr_box *boxes, size_t count, binning bins, int *axi
     uint32_t counts[3][MAX_BINS] = {0};
     for (int b = 0; b < bins.count; b++)
         extents[0][b] = extents[1][b] = extents[2][b] = empty_extent();
-    for (size_t i = 0; i < count; i++) {
-        lr_extent box = extent_of(&boxes[i]);
+    size_t stride = count < 4 * SAMPLE_SIZE ? 1 : count / SAMPLE_SIZE;
+    for (size_t i = 0; i + stride <= count; i += stride) {
+        lr_extent box = extent_of(&boxes[stride > 1 ? i + lr_mix64(i) % stride : i]);
         vu at = bins_of(bins, box);
         UNROLLED for (int a = 0; a < 3; a++)
         {
@@ -99,10 +103,10 @@ static bool find_plane(const lr_box *boxes, size_t count, binning bins, int *axi
         side = empty_extent();
         held = 0;
         for (int b = 1; b < bins.count; b++) {
-            side = joined(side, extents[a][b - 1]); /* the first bin is never empty */
+            side = joined(side, extents[a][b - 1]);
             held += counts[a][b - 1];
             float cost = lr_extent_area(side) * (float)held + right_cost[b];
-            if (cost < best) {
+            if (held && cost < best) {
                 best = cost;
                 *axis = a;
                 *bin = (uint32_t)b;
