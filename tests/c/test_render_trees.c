@@ -218,11 +218,11 @@ static double ever_wider(size_t i)
     return i < 60 ? floor(pow(1.5, (double)i)) - 1 + (double)i : -1 - (double)i;
 }
 
-/* Enough for the parallel build, and placings that defeat the surface area heuristic. */
+/* Enough to build in parallel and by samples, and placed to defeat the surface area heuristic. */
 static void awkward_sets_lose_no_sphere(void **state)
 {
     (void)state;
-    const size_t count = 30000;
+    const size_t count = 70000;
     double (*places[])(size_t) = {evenly, all_alike, ever_wider};
     for (size_t kind = 0; kind < LENGTH(places); kind++) {
         lr_scene *scene = row_of_spheres(count, places[kind]);
