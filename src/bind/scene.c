@@ -131,11 +131,11 @@ static lr_object *object_at(lua_State *L, int index)
     return ((lrb_box *)lua_touserdata(L, index))->handle;
 }
 
-/* Pushes nil past the end. */
-static void push_entry(lua_State *L, size_t index, const char *function)
+/* Positions count from 1. Pushes nil beyond either end. */
+static void push_entry(lua_State *L, lua_Integer position, const char *function)
 {
-    lr_object *object = lr_scene_object(push_entries(L, function), index);
-    lua_rawgeti(L, -1, (lua_Integer)index + 1);
+    lr_object *object = lr_scene_object(push_entries(L, function), (size_t)position - 1);
+    lua_rawgeti(L, -1, position);
     if (!object || lr_object_definition(object)->kind < LR_POINT_LIGHT)
         lrb_identify(L, &lrb_shape_class, object);
 }
@@ -210,7 +210,7 @@ static int scene_find(lua_State *L)
     for (size_t i = 0; i < lr_scene_count(scene); i++) {
         const char *candidate = lr_object_definition(lr_scene_object(scene, i))->name;
         if (candidate && strcmp(candidate, name) == 0) {
-            push_entry(L, i, "scene:find");
+            push_entry(L, (lua_Integer)i + 1, "scene:find");
             return 1;
         }
     }
@@ -220,7 +220,7 @@ static int scene_find(lua_State *L)
 
 static int scene_item(lua_State *L)
 {
-    push_entry(L, (size_t)lua_tointeger(L, 2) - 1, "scene");
+    push_entry(L, lua_tointeger(L, 2), "scene");
     return 1;
 }
 
@@ -302,7 +302,7 @@ static int scene_hit(lua_State *L)
     size_t bytes = lr_scene_count(self(L, "scene:hit")) * PROBE_BYTES_PER_OBJECT;
     lr_hit hit;
     if (lr_probe_hit(probe->box.handle, origin, direction, min, max, &hit)) {
-        push_entry(L, hit.object, "scene:hit");
+        push_entry(L, (lua_Integer)hit.object + 1, "scene:hit");
         push_hit(L, &hit);
     } else {
         lua_pushnil(L);

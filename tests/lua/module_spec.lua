@@ -1,5 +1,6 @@
 -- Loading the module, and what no script may do to it.
 local rt = require "luaray"
+local specimens = require "specimens"
 local support = require "support"
 
 describe("require", function()
@@ -59,6 +60,23 @@ describe("require", function()
     for name in symbols:gmatch " U (lua[%w_]+)" do
       assert(in_every_lua:find(" " .. name .. "%s"), name .. " must be weak: see lua_api.h")
     end
+  end)
+end)
+
+describe("an index at either end of the integers", function()
+  it("finds nothing in any object or list", function()
+    local objects = specimens.all()
+    objects.scene:add(objects.sphere)
+    objects.centers, objects.vertices = objects.spheres.centers, objects.mesh.vertices
+    for name, object in pairs(objects) do
+      for _, index in ipairs { math.mininteger, math.maxinteger } do
+        local allowed, value = pcall(function()
+          return object[index]
+        end)
+        assert(not allowed or value == nil, name)
+      end
+    end
+    assert.is_nil(objects.scene[math.mininteger])
   end)
 end)
 
