@@ -6,6 +6,7 @@ TYPES_DIR ?= $(PREFIX)/share/luaray/types
 
 VERSION = $(shell sed -n 's/^.define LR_VERSION "\(.*\)"/\1/p' include/luaray.h)
 HEADERS := $(wildcard include/*.h)
+HEADER_PARTS := $(wildcard include/luaray/*.h)
 TYPES := $(wildcard lua/types/*.lua)
 
 # $(call staged,PATH): where a file really goes, as one word of the shell.
@@ -22,6 +23,7 @@ install-module: $(MODULE)
 install: install-module $(LIBRARY)
 	install -D -m 644 -t $(call staged,$(PREFIX)/lib) $(LIBRARY)
 	install -D -m 644 -t $(call staged,$(PREFIX)/include) $(HEADERS)
+	install -D -m 644 -t $(call staged,$(PREFIX)/include/luaray) $(HEADER_PARTS)
 	@printf '%s\n' $(call quoted,prefix=$(subst $(space),\ ,$(PREFIX))) '' 'Name: luaray' \
 	  'Description: A CPU path tracer for C and Lua' 'Version: $(VERSION)' \
 	  'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lluaray $(LIBS)' | \
@@ -30,9 +32,10 @@ install: install-module $(LIBRARY)
 uninstall:
 	rm -f $(call staged,$(MODULE_DIR)/luaray.so) $(call staged,$(PREFIX)/lib/libluaray.a) \
 	  $(call staged,$(PREFIX)/lib/pkgconfig/luaray.pc) \
-	  $(foreach file,$(notdir $(HEADERS)),$(call staged,$(PREFIX)/include/$(file))) \
+	  $(foreach file,$(HEADERS) $(HEADER_PARTS),$(call staged,$(PREFIX)/$(file))) \
 	  $(foreach file,$(notdir $(TYPES)),$(call staged,$(TYPES_DIR)/$(file)))
-	@rmdir $(call staged,$(TYPES_DIR)) $(call staged,$(PREFIX)/share/luaray) 2>/dev/null || true
+	@rmdir $(call staged,$(TYPES_DIR)) $(call staged,$(PREFIX)/share/luaray) \
+	  $(call staged,$(PREFIX)/include/luaray) 2>/dev/null || true
 
 ROCKSPEC := $(wildcard luaray-*.rockspec)
 

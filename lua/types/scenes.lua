@@ -1,35 +1,5 @@
 ---@meta _
 
----@class luaray.background
----@field set fun(self: self, fields: table): self assigns several fields at once
-
----@class luaray.backgrounds
-local backgrounds = {}
-
----@class luaray.background.gradient.fields
----@field bottom? luaray.color
----@field top? luaray.color
-
----@class luaray.background.gradient: luaray.background.gradient.fields, luaray.background
-
----By default the book's sky.
----@param fields luaray.background.gradient.fields?
----@return luaray.background.gradient
-function backgrounds.gradient(fields) end
-
----@class luaray.background.image.fields
----@field source string|luaray.image
----@field rotation? number about y
----@field strength? number
-
----@class luaray.background.image: luaray.background.image.fields, luaray.background
-
----An equirectangular picture, which also lights the scene.
----@param fields luaray.background.image.fields
----@return luaray.background.image
----@overload fun(source: string|luaray.image): luaray.background.image
-function backgrounds.image(fields) end
-
 ---@class luaray.scene.fields
 ---@field background? luaray.color|luaray.background
 ---@field ambient? luaray.color for Phong mode; default 0.1
@@ -112,3 +82,14 @@ function camera:project(point, width, height) end
 ---@return number[][] intrinsics 3×3
 ---@return number[][] world_to_camera 4×4
 function camera:matrices(width, height) end
+
+---@class luaray
+local rt = {}
+
+---@param fields luaray.scene.fields?
+---@return luaray.scene
+function rt.scene(fields) end
+
+---@param fields luaray.camera.fields?
+---@return luaray.camera
+function rt.camera(fields) end

@@ -98,45 +98,50 @@ local mesh = {}
 ---@return number
 function mesh:area() end
 
----@class luaray.model_options: luaray.shape_fields
----@field smooth? boolean true computes missing normals; false shades flat
----@field fit? number the longest side; the model then stands on the origin
+---@class luaray
+local rt = {}
 
----@class luaray.light: luaray.object_fields
----@field set fun(self: self, fields: table): self assigns several fields at once
+---@param fields luaray.sphere.fields
+---@return luaray.sphere
+---@overload fun(center: luaray.vector, radius: number, material: luaray.material?): luaray.sphere
+function rt.sphere(fields) end
 
----@class luaray.lights
-local lights = {}
+---Many spheres in one object.
+---@param fields luaray.spheres.fields
+---@return luaray.spheres
+function rt.spheres(fields) end
 
----@class luaray.light.point.fields: luaray.object_fields
----@field position luaray.vector
----@field intensity? luaray.color irradiance at distance 1
+---@param fields luaray.plane.fields?
+---@return luaray.plane
+function rt.plane(fields) end
 
----@class luaray.light.point: luaray.light.point.fields, luaray.light
+---@param fields luaray.quad.fields
+---@return luaray.quad
+function rt.quad(fields) end
 
----@param fields luaray.light.point.fields
----@return luaray.light.point
-function lights.point(fields) end
+---@param fields luaray.box.fields
+---@return luaray.box
+function rt.box(fields) end
 
----@class luaray.light.spot.fields: luaray.object_fields
----@field position luaray.vector
----@field direction? luaray.vector the way the light travels; default down
----@field angle? number the full width of the cone
----@field intensity? luaray.color irradiance at distance 1
+---@param fields luaray.disk.fields
+---@return luaray.disk
+function rt.disk(fields) end
 
----@class luaray.light.spot: luaray.light.spot.fields, luaray.light
+---@param fields luaray.cylinder.fields
+---@return luaray.cylinder
+function rt.cylinder(fields) end
 
----@param fields luaray.light.spot.fields
----@return luaray.light.spot
-function lights.spot(fields) end
+---@param fields luaray.mesh.fields
+---@return luaray.mesh
+function rt.mesh(fields) end
 
----@class luaray.light.sun.fields: luaray.object_fields
----@field direction? luaray.vector the way the light travels; default down
----@field irradiance? luaray.color
----@field angle? number its apparent width; default 0.53
+---Members go in the list part, and fields beside them.
+---@param fields luaray.group.fields|luaray.shape[]?
+---@return luaray.group
+function rt.group(fields) end
 
----@class luaray.light.sun: luaray.light.sun.fields, luaray.light
-
----@param fields luaray.light.sun.fields?
----@return luaray.light.sun
-function lights.sun(fields) end
+---Places a shape again, sharing its geometry.
+---@param fields luaray.instance.fields
+---@return luaray.instance
+---@overload fun(shape: luaray.shape, transform: luaray.transform?): luaray.instance
+function rt.instance(fields) end

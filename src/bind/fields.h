@@ -8,7 +8,7 @@
 
 #include "bind/userdata.h"
 
-enum { LRB_MAX_FIELDS = 24, LRB_MAX_DEFINITION = 768 };
+enum { LRB_MAX_FIELDS = 32, LRB_MAX_DEFINITION = 1024 };
 
 /* A Lua value on its way into a field. */
 typedef struct {

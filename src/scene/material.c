@@ -1,6 +1,8 @@
 #include "base/memory.h"
 #include "scene/check.h"
 
+#include <string.h>
+
 /* Scenes have a material for each of a million spheres, and nearly all are a colour and one number.
  * Those are stored as just that; only the others pay for a whole definition. */
 struct lr_material {
@@ -49,6 +51,13 @@ static const param_rule param_rules[] = {
     {"roughness", offsetof(lr_material_def, roughness), PBR, UNIT_NUMBER},
     {"transmission", offsetof(lr_material_def, transmission), PBR, UNIT_NUMBER},
     {"opacity", offsetof(lr_material_def, opacity), SURFACES, UNIT_NUMBER},
+    {"bump", offsetof(lr_material_def, bump), SURFACES, ANY_NUMBER},
+    {"specular", offsetof(lr_material_def, specular_weight), PBR, UNIT_NUMBER},
+    {"specular_color", offsetof(lr_material_def, specular_color), PBR, ANY_COLOR},
+    {"sheen", offsetof(lr_material_def, sheen), PBR, UNIT_COLOR},
+    {"sheen_roughness", offsetof(lr_material_def, sheen_roughness), PBR, UNIT_NUMBER},
+    {"clearcoat", offsetof(lr_material_def, clearcoat), PBR, UNIT_NUMBER},
+    {"clearcoat_roughness", offsetof(lr_material_def, clearcoat_roughness), PBR, UNIT_NUMBER},
 };
 
 enum { RULE_COUNT = sizeof param_rules / sizeof *param_rules };
@@ -77,6 +86,12 @@ lr_material_def lr_material_defaults(lr_material_kind kind)
         .roughness.value = vec3_splat(0.5),
         .opacity.value = vec3_splat(1),
         .density = 1,
+        .normal_scale = 1,
+        .bump_distance = 0.01,
+        .specular_weight.value = vec3_splat(1),
+        .specular_color.value = vec3_splat(1),
+        .sheen_roughness.value = vec3_splat(0.5),
+        .clearcoat_roughness.value = vec3_splat(0.03),
     };
 }
 
@@ -97,7 +112,11 @@ static bool take_params(const lr_material_def *def, lr_material_def *kept, bool 
                         lr_error *error)
 {
     const lr_param *number = def->kind == LR_METAL ? &def->fuzz : &def->ior;
-    *plain = !def->one_sided && !def->normal_map && def->kind != LR_VOLUME;
+    *plain = !(def->one_sided || def->normal_map || def->name || def->single_sided || def->unlit ||
+               def->thin || def->has_priority) &&
+             def->kind != LR_VOLUME && def->dispersion == 0 && def->opacity_cutoff == 0 &&
+             def->normal_scale == 1 && def->bump_distance == kept->bump_distance;
+    kept->name = def->name;
     for (const param_rule *rule = param_rules; rule < param_rules + RULE_COUNT; rule++) {
         const lr_param *given = param_of(def, rule);
         if (!given)
@@ -113,6 +132,15 @@ static bool take_params(const lr_material_def *def, lr_material_def *kept, bool 
     if (def->kind != LR_VOLUME) {
         kept->one_sided = def->one_sided;
         kept->normal_map = def->normal_map;
+        kept->normal_scale = def->normal_scale;
+        kept->bump_distance = def->bump_distance;
+        kept->opacity_cutoff = def->opacity_cutoff;
+        kept->single_sided = def->single_sided;
+        kept->unlit = def->unlit;
+        kept->thin = def->thin;
+        kept->dispersion = def->dispersion;
+        kept->has_priority = def->has_priority;
+        kept->priority = def->priority;
         return true;
     }
     kept->density = def->density;
@@ -152,9 +180,13 @@ bool lr_material_update(lr_material *material, const lr_material_def *def, lr_er
         !take_params(def, &kept, &plain, error))
         return false;
     if (!plain) {
-        full = lr_duplicate(&kept, 1, sizeof kept, error);
+        size_t name_size = kept.name ? strlen(kept.name) + 1 : 0;
+        full = lr_alloc_raw(sizeof kept + name_size, 1, error);
         if (!full)
             return false;
+        *full = kept;
+        if (kept.name)
+            full->name = memcpy(full + 1, kept.name, name_size);
         each_texture(full, retain_texture);
     }
     clear_material(material);

@@ -11,7 +11,8 @@ local function read_definitions()
     local variable = line:match "^local ([%w_]+) = {}"
     local owner, method = line:match "^function ([%w_]+)[.:]([%w_]+)"
     if class then
-      current = { parents = parents, names = {} }
+      -- Several files add to the class of `rt`.
+      current = classes[class] or { parents = parents, names = {} }
       classes[class] = current
     elseif field then
       current.names[field] = true

@@ -3,7 +3,7 @@
 local support = require "support"
 
 local LIMITS = {}
-for name, value in support.read_file("include/luaray.h"):gmatch "#define LR_MAX_(%S+) ([^/\n]+)" do
+for name, value in support.read_file("include/luaray/base.h"):gmatch "#define LR_MAX_(%S+) ([^/\n]+)" do
   LIMITS[name] = load("return " .. value)()
 end
 

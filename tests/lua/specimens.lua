@@ -3,39 +3,13 @@ local rt = require "luaray"
 
 local specimens = {}
 
-local ORIGIN, X, Y = { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 }
-
 ---For each constructor, by its path in `rt`, the least fields that it takes.
-specimens.least_fields = {
-  sphere = { center = ORIGIN, radius = 1 },
-  spheres = { centers = { ORIGIN, X }, radii = { 1, 2 } },
-  plane = {},
-  quad = { corner = ORIGIN, u = X, v = Y },
-  box = { min = ORIGIN, max = { 1, 1, 1 } },
-  disk = { center = ORIGIN, radius = 1 },
-  cylinder = { from = ORIGIN, to = Y, radius = 1 },
-  mesh = { vertices = { ORIGIN, X, Y }, faces = { 1, 2, 3 } },
-  group = {},
-  instance = { shape = rt.sphere(ORIGIN, 1) },
-  scene = {},
-  camera = {},
-  ["light.point"] = { position = Y },
-  ["light.spot"] = { position = Y },
-  ["light.sun"] = {},
-  ["material.lambertian"] = { albedo = 0.5 },
-  ["material.metal"] = { albedo = 0.5 },
-  ["material.dielectric"] = {},
-  ["material.phong"] = {},
-  ["material.pbr"] = {},
-  ["material.emissive"] = { radiance = 1 },
-  ["material.volume"] = {},
-  ["texture.checker"] = {},
-  ["texture.image"] = { source = rt.image(2, 2) },
-  ["texture.noise"] = {},
-  ["texture.marble"] = {},
-  ["background.gradient"] = {},
-  ["background.image"] = { source = rt.image(2, 2) },
-}
+specimens.least_fields = { scene = {}, camera = {} }
+for _, topic in ipairs { "lights", "materials", "shapes", "textures" } do
+  for path, fields in pairs(require("specimens." .. topic)) do
+    specimens.least_fields[path] = fields
+  end
+end
 
 ---The function at a path such as "material.metal".
 function specimens.constructor(path)
@@ -50,7 +24,7 @@ end
 function specimens.all()
   local objects = {
     vec3 = rt.vec3(1, 2, 3),
-    transform = rt.translate(X),
+    transform = rt.translate { 1, 0, 0 },
     random = rt.random(1),
     image = rt.image(3, 2),
     job = rt.start(rt.scene(), rt.camera(), { width = 4, samples = 1, threads = 1 }),

@@ -1,10 +1,10 @@
 rockspec_format = "3.0"
 package = "luaray"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- `luarocks make` builds the checkout, and `make rock` writes this archive and packs it.
 source = {
-  url = "luaray-0.1.0.tar.gz",
+  url = "luaray-0.2.0.tar.gz",
 }
 
 description = {

@@ -1,0 +1,80 @@
+/* Objects: shapes and lights. Part of luaray.h. */
+#ifndef LUARAY_OBJECT_H
+#define LUARAY_OBJECT_H
+
+#include "base.h"
+
+typedef enum {
+    LR_SPHERE,
+    LR_SPHERES,
+    LR_PLANE,
+    LR_QUAD,
+    LR_BOX,
+    LR_DISK,
+    LR_CYLINDER,
+    LR_MESH,
+    LR_GROUP,
+    LR_INSTANCE,
+    LR_POINT_LIGHT,
+    LR_SPOT_LIGHT,
+    LR_SUN_LIGHT
+} lr_object_kind;
+
+typedef struct {
+    lr_object_kind kind;
+    int32_t id;    /* 0: that of the group it is in, or else its place in the scene, from 1 */
+    bool backdrop; /* left out of bounds, as planes and lights always are */
+    /* An instance's material replaces all inside it; a group's fills in for members with none. */
+    lr_material *material;
+    const lr_transform *transform;  /* optional */
+    const lr_transform *transform2; /* optional: the transform as the shutter shuts */
+    const char *name;               /* optional */
+    union {
+        struct {
+            lr_vec3 center, center2;
+            double radius; /* negative turns the normals inward */
+            bool moves;    /* to center2 as the shutter shuts */
+        } sphere;
+        lr_spheres *spheres;
+        struct {
+            lr_vec3 point, normal;
+        } plane;
+        struct {
+            lr_vec3 corner, u, v;
+        } quad;
+        struct {
+            lr_vec3 min, max;
+        } box;
+        struct {
+            lr_vec3 center, normal;
+            double radius;
+        } disk;
+        struct {
+            lr_vec3 from, to;
+            double radius;
+        } cylinder; /* with caps */
+        lr_mesh *mesh;
+        struct {
+            lr_object *const *members;
+            size_t count;
+        } group;
+        lr_object *instance;
+        struct {
+            lr_vec3 position;  /* point, spot */
+            lr_vec3 direction; /* spot, sun: the way the light travels */
+            lr_vec3 strength;  /* radiant intensity, or a sun's irradiance */
+            double angle;      /* spot, sun: the full width of the cone */
+            double blend;      /* spot: the share of the cone that fades */
+        } light;
+    };
+} lr_object_def;
+
+lr_object_def lr_object_defaults(lr_object_kind kind);
+lr_object *lr_object_create(const lr_object_def *def, lr_error *error);
+/* The kind cannot change. A group or instance that would contain itself is refused. */
+bool lr_object_update(lr_object *object, const lr_object_def *def, lr_error *error);
+const lr_object_def *lr_object_definition(const lr_object *object);
+/* Bounds over the whole shutter. Where nothing has bounds, min.x > max.x. */
+bool lr_object_bounds(const lr_object *object, lr_bounds *bounds, lr_error *error);
+
+#endif

@@ -1,0 +1,61 @@
+---@meta _
+
+---@class luaray.texture
+---@field set fun(self: self, fields: table): self assigns several fields at once
+
+---@class luaray.textures
+local textures = {}
+
+---@class luaray.texture.checker.fields
+---@field even? luaray.paint
+---@field odd? luaray.paint
+---@field size? number a cell's side; default 1
+---@field uv? boolean cells in the shape's uv, not in space
+
+---@class luaray.texture.checker: luaray.texture.checker.fields, luaray.texture
+
+---@param fields luaray.texture.checker.fields?
+---@return luaray.texture.checker
+function textures.checker(fields) end
+
+---@class luaray.texture.image.fields
+---@field source string|luaray.image
+---@field srgb? boolean by default, 8- and 16-bit files are sRGB as colour and linear as data
+---@field wrap? "repeat"|"clamp"|"mirror"
+---@field scale? number|number[] looked up at uv * scale + offset
+---@field offset? number|number[]
+
+---@class luaray.texture.image: luaray.texture.image.fields, luaray.texture
+
+---Bilinear; uv (0, 0) is bottom left.
+---@param fields luaray.texture.image.fields
+---@return luaray.texture.image
+---@overload fun(source: string|luaray.image): luaray.texture.image
+function textures.image(fields) end
+
+---@class luaray.texture.noise.fields
+---@field scale? number features per unit length
+---@field octaves? integer
+---@field seed? integer
+---@field low? luaray.paint
+---@field high? luaray.paint
+
+---@class luaray.texture.noise: luaray.texture.noise.fields, luaray.texture
+
+---Perlin noise.
+---@param fields luaray.texture.noise.fields?
+---@return luaray.texture.noise
+function textures.noise(fields) end
+
+---@class luaray.texture.marble: luaray.texture.noise
+
+---@param fields luaray.texture.noise.fields?
+---@return luaray.texture.marble
+function textures.marble(fields) end
+
+---Samples a function once, at the centre of each texel.
+---@param width integer
+---@param height integer
+---@param paint fun(u: number, v: number): luaray.color
+---@return luaray.texture.image
+function textures.bake(width, height, paint) end

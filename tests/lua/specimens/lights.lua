@@ -1,0 +1,11 @@
+local rt = require "luaray"
+
+local Y = { 0, 1, 0 }
+
+return {
+  ["light.point"] = { position = Y },
+  ["light.spot"] = { position = Y },
+  ["light.sun"] = {},
+  ["background.gradient"] = {},
+  ["background.image"] = { source = rt.image(2, 2) },
+}
