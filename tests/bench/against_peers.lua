@@ -101,7 +101,7 @@ function sections.speed(options)
         100 * block,
         agree and "agree" or "DISAGREE"
       )
-      options.failed = options.failed or not agree
+      harness.failures[#harness.failures + 1] = not agree and scene.label or nil
       table.insert(bars, { scene = scene.label, peer = peer, ratio = lead })
     end
   end

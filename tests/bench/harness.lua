@@ -1,5 +1,5 @@
 -- What every section needs: child processes, medians and tables.
-local harness = {}
+local harness = { failures = {} }
 
 harness.now = require("system").monotime
 
@@ -13,6 +13,16 @@ function harness.command(words)
     quoted[i] = harness.quote(word)
   end
   return table.concat(quoted, " ")
+end
+
+-- Calls `work`. An error is printed and fails the run at its end, so that the rest is still measured.
+function harness.attempt(name, work)
+  local succeeded, result = pcall(work)
+  if succeeded then
+    return result
+  end
+  io.stderr:write(name, ": ", tostring(result), "\n")
+  table.insert(harness.failures, name)
 end
 
 function harness.exists(path)
@@ -47,6 +57,12 @@ function harness.measure(words)
     figures[name] = tonumber(value)
   end
   return figures
+end
+
+-- The command that calls a function of a section in a process of its own, so that the peak memory is
+-- its alone. The function takes numbers and strings, and returns a table of figures.
+function harness.job(section, name, ...)
+  return { "lua5.4", "tests/bench/job.lua", section, name, ... }
 end
 
 function harness.median(values)

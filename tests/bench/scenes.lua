@@ -151,6 +151,13 @@ function generators.interior(out, options)
   end)
 end
 
+-- Renders next to nothing, to have the scene's trees built.
+function scenes.build_seconds(scene, threads)
+  local camera = rt.camera { lookfrom = { 13, 2, 3 }, lookat = { 0, 0, 0 }, vfov = 20 }
+  local options = { width = 16, samples = 1, threads = threads, progress = false }
+  return rt.render(scene, camera, options).stats.build_seconds
+end
+
 local written = {}
 
 -- The path of a scene's file, which is written once in each run.

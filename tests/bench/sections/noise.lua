@@ -1,0 +1,1 @@
+return { run = require("bench.against_peers").noise }
