@@ -10,30 +10,38 @@ ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 
 # These follow CFLAGS on the command line, so that no override loses them. Without contraction,
 # a picture does not depend on which products a compiler chooses to fuse.
-REQUIRED_CFLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -fPIC -pthread -fvisibility=hidden \
+COMMON_FLAGS := -D_GNU_SOURCE -Iinclude -Isrc -fPIC -pthread -fvisibility=hidden \
   -fno-math-errno -ffp-contract=off -ffunction-sections -fdata-sections -Wall -Wextra -Wshadow \
   $(if $(WERROR),-Werror)
+REQUIRED_CFLAGS := -std=c11 $(COMMON_FLAGS)
+REQUIRED_CXXFLAGS := -std=c++17 $(COMMON_FLAGS) -fvisibility-inlines-hidden
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
   -fno-omit-frame-pointer)
 COMPILE := $(CC) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) $(REQUIRED_CFLAGS)
+COMPILE_CXX := $(CXX) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE_FLAGS) $(REQUIRED_CXXFLAGS)
 LINK := $(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS)
 
 HOST_CFLAGS := $(FEATURE_CFLAGS) $(LUA_CFLAGS) -I$(BUILD)/generated
 # Unoptimised, every vector operation would be a function call.
 KERNEL_CFLAGS := $(if $(filter -O2 -O3,$(lastword $(filter -O%,$(CFLAGS)))),,-O2)
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+sources = $(sort $(wildcard $(addsuffix /*.$(1),src/* src/*/* src/*/*/* src/*/*/*/*)))
+SOURCES := $(call sources,c)
+# C++ serves only to call optional libraries. Each such file is empty without its LR_HAVE_ flag.
+CXX_SOURCES := $(if $(USES_CXX),$(call sources,cpp))
 KERNEL_SOURCES := $(filter src/kernel/%,$(SOURCES))
 HOST_SOURCES := $(filter-out $(KERNEL_SOURCES),$(SOURCES))
 LUA_SOURCES := $(sort $(wildcard lua/luaray/*.lua))
 EMBEDDED_LUA := $(BUILD)/generated/lua_sources.inc
-OBJECTS := $(HOST_SOURCES:%.c=$(BUILD)/%.o) \
+# The C++ files come first, because they take longest.
+OBJECTS := $(CXX_SOURCES:%.cpp=$(BUILD)/%.cpp.o) $(HOST_SOURCES:%.c=$(BUILD)/%.o) \
   $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o))
 
 # $(SETTINGS)/NAME holds the text of SETTING_NAME and is touched only when that changes, so a
 # target can depend on flags and on lists of files.
 SETTINGS := $(BUILD)/settings
 SETTING_host = $(COMPILE) $(HOST_CFLAGS)
+SETTING_cxx = $(COMPILE_CXX) $(FEATURE_CFLAGS)
 SETTING_kernel = $(COMPILE) $(KERNEL_CFLAGS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
 SETTING_link = $(LINK) $(LIBS) $(LUA_LIBS)
 SETTING_objects = $(OBJECTS)
@@ -64,6 +72,11 @@ $(BUILD)/%.o: %.c $(SETTINGS)/host | $(EMBEDDED_LUA)
 	$(call say,CC,$<)
 	@mkdir -p $(@D)
 	$(Q)$(COMPILE) $(HOST_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.cpp.o: %.cpp $(SETTINGS)/cxx
+	$(call say,CXX,$<)
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE_CXX) $(FEATURE_CFLAGS) -MMD -MP -c $< -o $@
 
 define kernel_rule
 $$(BUILD)/%.$(1).o: %.c $$(SETTINGS)/kernel

@@ -1,16 +1,17 @@
 # Linters, with warnings as errors. FILES='a.c b.lua' narrows `make lint` and `make format`.
 
 FILES ?= .ci/run $(sort $(shell find $(wildcard include src lua mk tests tools examples) \
-  -path tests/data -prune -o -regex '.*\.\([ch]\|lua\|sh\|py\)' -print))
-C_FILES = $(filter %.c %.h,$(FILES))
+  -path tests/data -prune -o -regex '.*\.\([ch]\|cpp\|lua\|sh\|py\)' -print))
+C_FILES = $(filter %.c %.h %.cpp,$(FILES))
 LUA_FILES = $(filter %.lua,$(FILES))
 SHELL_FILES = $(filter %.sh .ci/run,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 
 TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(filter %.c,$(FILES)))) \
+  $(addprefix tidy-cxx/,$(filter $(CXX_SOURCES),$(FILES))) \
   $(foreach isa,$(ISAS),$(addprefix tidy-$(isa)/,$(filter $(KERNEL_SOURCES),$(FILES))))
 # The count of warnings in system headers, which clang-tidy always prints, is only noise.
-tidy = clang-tidy --quiet $(1) -- $(REQUIRED_CFLAGS) -fno-caret-diagnostics $(2)
+tidy = clang-tidy --quiet $(1) -- -fno-caret-diagnostics $(2)
 
 .PHONY: lint lint-all lint-c-format lint-lua lint-types lint-scripts format
 
@@ -37,12 +38,16 @@ lint-scripts:
 
 tidy/%: $(EMBEDDED_LUA)
 	$(call say,TIDY,$*)
-	$(Q)$(call tidy,$*,$(HOST_CFLAGS) $(PEER_CFLAGS))
+	$(Q)$(call tidy,$*,$(REQUIRED_CFLAGS) $(HOST_CFLAGS) $(PEER_CFLAGS))
+
+tidy-cxx/%:
+	$(call say,TIDY,$*)
+	$(Q)$(call tidy,$*,$(REQUIRED_CXXFLAGS) $(FEATURE_CFLAGS))
 
 define tidy_kernel_rule
 tidy-$(1)/%:
 	$$(call say,TIDY,'$$* ($(1))')
-	$$(Q)$$(call tidy,$$*,$$(ISA_FLAGS_$(1)) -DLR_ISA=$(1))
+	$$(Q)$$(call tidy,$$*,$$(REQUIRED_CFLAGS) $$(ISA_FLAGS_$(1)) -DLR_ISA=$(1))
 endef
 $(foreach isa,$(ISAS),$(eval $(call tidy_kernel_rule,$(isa))))
 

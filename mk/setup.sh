@@ -119,13 +119,15 @@ from_apt lua5.4
 for group in "$@"; do
     case $group in
     build)
-        from_apt gcc libc6-dev liblua5.4-dev libstb-dev zlib1g-dev libtinyexr-dev libassimp-dev ffmpeg
+        from_apt gcc g++ libc6-dev pkg-config liblua5.4-dev libstb-dev zlib1g-dev libtinyexr-dev \
+            libopenexr-dev libtinygltf-dev nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev \
+            libwebp-dev libassimp-dev libsdl2-dev ffmpeg
         from_conda oidn include/OpenImageDenoise 'openimagedenoise>=2,<3'
         ;;
     test)
         from_apt libcmocka-dev lua-busted lua-filesystem lua-dkjson lua-system parallel \
             openimageio-tools imagemagick python3-numpy assimp-testmodels glmark2-data locales \
-            git pkg-config zip unzip
+            git zip unzip xvfb xauth xdotool
         unpack_lua_tool luarocks luarocks
         ;;
     lint)

@@ -24,7 +24,7 @@ test-tsan:
 	  ONLY='$(or $(ONLY),$(THREADED_TESTS))' test
 
 test-clang:
-	@$(MAKE) BUILD=$(BUILD)/clang CC=clang test
+	@$(MAKE) BUILD=$(BUILD)/clang CC=clang CXX=clang++ test
 
 test-minimal:
 	@$(MAKE) BUILD=$(BUILD)/minimal MINIMAL=1 test
