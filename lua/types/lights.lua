@@ -66,5 +66,5 @@ function backgrounds.gradient(fields) end
 ---An equirectangular picture, which also lights the scene.
 ---@param fields luaray.background.image.fields
 ---@return luaray.background.image
----@overload fun(source: string|luaray.image): luaray.background.image
+---@overload fun(source: string|luaray.image, fields: table?): luaray.background.image
 function backgrounds.image(fields) end

@@ -7,8 +7,21 @@
 ---@field set fun(self: self, fields: table): self assigns several fields at once
 
 ---@class luaray.surface_fields
+---@field name? string
 ---@field opacity? luaray.scalar below 1 cuts the surface out
+---@field opacity_cutoff? number if not 0, an opacity below it is 0, and any other is 1
 ---@field normal_map? luaray.texture in tangent space, with green along v
+---@field normal_scale? number multiplies the normal map's x and y; default 1
+---@field bump? luaray.scalar a texture of heights
+---@field bump_distance? number the length in the scene of a height of 1; default 0.01
+---@field single_sided? boolean the camera looks through its back
+
+---@class luaray.glass_fields: luaray.surface_fields
+---@field ior? luaray.scalar inside over outside, or absolute with `priority`; default 1.5
+---@field absorption? luaray.paint per unit length
+---@field thin? boolean a sheet with two faces and no thickness
+---@field dispersion? number 20 over the Abbe number: 0.36 for diamond; default 0
+---@field priority? number where two bodies overlap, the higher one is there
 
 ---@class luaray.materials
 local materials = {}
@@ -21,7 +34,7 @@ local materials = {}
 ---The book's diffuse.
 ---@param fields luaray.material.lambertian.fields
 ---@return luaray.material.lambertian
----@overload fun(albedo: luaray.paint): luaray.material.lambertian
+---@overload fun(albedo: luaray.paint, fields: table?): luaray.material.lambertian
 function materials.lambertian(fields) end
 
 ---@class luaray.material.metal.fields: luaray.surface_fields
@@ -33,19 +46,17 @@ function materials.lambertian(fields) end
 ---The book's metal.
 ---@param fields luaray.material.metal.fields
 ---@return luaray.material.metal
----@overload fun(albedo: luaray.paint, fuzz: luaray.scalar?): luaray.material.metal
+---@overload fun(albedo: luaray.paint, fuzz: luaray.scalar|table?, fields: table?): luaray.material.metal
 function materials.metal(fields) end
 
----@class luaray.material.dielectric.fields: luaray.surface_fields
----@field ior? luaray.scalar inside over outside; default 1.5
----@field absorption? luaray.paint per unit length
+---@class luaray.material.dielectric.fields: luaray.glass_fields
 
 ---@class luaray.material.dielectric: luaray.material.dielectric.fields, luaray.material
 
 ---The book's glass.
 ---@param fields luaray.material.dielectric.fields?
 ---@return luaray.material.dielectric
----@overload fun(ior: luaray.scalar): luaray.material.dielectric
+---@overload fun(ior: luaray.scalar, fields: table?): luaray.material.dielectric
 function materials.dielectric(fields) end
 
 ---@class luaray.material.phong.fields: luaray.surface_fields
@@ -63,13 +74,17 @@ function materials.dielectric(fields) end
 ---@return luaray.material.phong
 function materials.phong(fields) end
 
----@class luaray.material.pbr.fields: luaray.surface_fields
+---@class luaray.material.pbr.fields: luaray.glass_fields
 ---@field color? luaray.paint
 ---@field metallic? luaray.scalar default 0
 ---@field roughness? luaray.scalar default 0.5
----@field ior? luaray.scalar default 1.5
 ---@field transmission? luaray.scalar default 0
----@field absorption? luaray.paint per unit length
+---@field specular? luaray.scalar scales a non-metal's reflection; default 1
+---@field specular_color? luaray.paint tints it; default 1
+---@field clearcoat? luaray.scalar a layer of varnish; default 0
+---@field clearcoat_roughness? luaray.scalar default 0.03
+---@field sheen? luaray.paint the glow of cloth at grazing angles; default 0
+---@field sheen_roughness? luaray.scalar default 0.5
 ---@field emission? luaray.paint
 ---@field one_sided? boolean emit from the front only
 
@@ -82,6 +97,7 @@ function materials.pbr(fields) end
 
 ---@class luaray.material.emissive.fields: luaray.surface_fields
 ---@field radiance luaray.paint
+---@field unlit? boolean it shows, but lights nothing
 ---@field one_sided? boolean emit from the front only
 
 ---@class luaray.material.emissive: luaray.material.emissive.fields, luaray.material
@@ -89,10 +105,11 @@ function materials.pbr(fields) end
 ---Makes a light of any shape.
 ---@param fields luaray.material.emissive.fields
 ---@return luaray.material.emissive
----@overload fun(radiance: luaray.paint): luaray.material.emissive
+---@overload fun(radiance: luaray.paint, fields: table?): luaray.material.emissive
 function materials.emissive(fields) end
 
 ---@class luaray.material.volume.fields
+---@field name? string
 ---@field density? number per unit length
 ---@field albedo? luaray.paint
 ---@field anisotropy? number between -1 (backward) and 1 (forward)

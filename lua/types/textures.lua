@@ -3,6 +3,8 @@
 ---@class luaray.texture
 ---@field set fun(self: self, fields: table): self assigns several fields at once
 
+---@alias luaray.wrap "repeat"|"clamp"|"mirror"
+
 ---@class luaray.textures
 local textures = {}
 
@@ -21,16 +23,19 @@ function textures.checker(fields) end
 ---@class luaray.texture.image.fields
 ---@field source string|luaray.image
 ---@field srgb? boolean by default, 8- and 16-bit files are sRGB as colour and linear as data
----@field wrap? "repeat"|"clamp"|"mirror"
+---@field wrap? luaray.wrap|luaray.wrap[] or a pair, along u and along v
+---@field filter? "linear"|"nearest"
 ---@field scale? number|number[] looked up at uv * scale + offset
+---@field rotation? number turns uv * scale counter-clockwise, before the offset is added
 ---@field offset? number|number[]
+---@field uv_set? integer 1, or 2 for a model's second set of uvs
 
 ---@class luaray.texture.image: luaray.texture.image.fields, luaray.texture
 
----Bilinear; uv (0, 0) is bottom left.
+---A picture, whose uv (0, 0) is bottom left.
 ---@param fields luaray.texture.image.fields
 ---@return luaray.texture.image
----@overload fun(source: string|luaray.image): luaray.texture.image
+---@overload fun(source: string|luaray.image, fields: table?): luaray.texture.image
 function textures.image(fields) end
 
 ---@class luaray.texture.noise.fields

@@ -27,20 +27,12 @@ size_t lrb_check_list(lua_State *L, int index, const char *function, const char 
 /* Refuses more than `count` arguments, and pads fewer with nil. */
 void lrb_limit_arguments(lua_State *L, const char *function, int count);
 
-/* A vec3 or {x, y, z}. */
-lr_vec3 lrb_check_vec3(lua_State *L, int index, const char *function, const char *field);
-/* A vec3, {r, g, b}, a grey number or an sRGB string, as a linear colour. */
-lr_vec3 lrb_check_color(lua_State *L, int index, const char *function, const char *field);
-/* The same two without raising, for long lists whose entries are named only when one is wrong. */
-bool lrb_to_vec3(lua_State *L, int index, lr_vec3 *vector);
-bool lrb_to_color(lua_State *L, int index, lr_vec3 *color);
 /* A table of exactly `count` finite numbers. */
 bool lrb_to_numbers(lua_State *L, int index, double *numbers, int count);
 void lrb_check_numbers(lua_State *L, int index, const char *function, const char *field,
                        const char *expected, double *numbers, int count);
 
-void lrb_push_vec3(lua_State *L, lr_vec3 vector);
-/* Pushes a table of them. */
+/* Pushes a table of numbers. */
 void lrb_push_numbers(lua_State *L, const double *numbers, int count);
 
 #endif

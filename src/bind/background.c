@@ -1,6 +1,8 @@
-/* Backgrounds. The core has them as plain values, which scenes copy before each render. */
+#include "bind/background.h"
+
 #include "bind/bind.h"
 #include "bind/kinds.h"
+#include "bind/source.h"
 
 typedef struct {
     lrb_box box; /* retains the source */
@@ -67,12 +69,13 @@ const lrb_class lrb_background_class = {"background", .boxed = true};
 
 static const lrb_class classes[] = {
     {BACKGROUND(gradient, LR_BACKGROUND_GRADIENT)},
-    {BACKGROUND(image, LR_BACKGROUND_IMAGE), .positional = LRB_NAMES("source")},
+    {BACKGROUND(image, LR_BACKGROUND_IMAGE)},
 };
 
-void lrb_push_sky(lua_State *L)
+void lrb_push_default_background(lua_State *L)
 {
-    background_box *sky = (background_box *)lrb_new_record(L, &classes[LR_BACKGROUND_GRADIENT]);
+    const lrb_class *type = lrb_class_of_kind(L, &lrb_background_class, LR_BACKGROUND_GRADIENT);
+    background_box *sky = (background_box *)lrb_new_record(L, type);
     background_defaults(LR_BACKGROUND_GRADIENT, &sky->background);
 }
 

@@ -1,6 +1,8 @@
 #include "bind/bulk.h"
 
 #include "base/vec3.h"
+#include "bind/color.h"
+#include "bind/vec3.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "float32 strings are used in place");
 
@@ -44,7 +46,7 @@ static lrb_text entry_name(const lrb_given *given, size_t i)
 
 /* ---- Floats ---- */
 
-/* Each reads the entry on top of the stack. Only a wrong one pays for having its name made. */
+/* Each reads the entry on top of the stack. Its name is formatted only if it is wrong. */
 typedef void entry_reader(lua_State *L, const lrb_given *given, size_t i, float *floats);
 
 static void read_number(lua_State *L, const lrb_given *given, size_t i, float *floats)
@@ -225,7 +227,7 @@ static void push_listed_faces(lua_State *L, const lrb_given *given, size_t count
     uint32_t *next = (uint32_t *)list->storage, *end = next + room;
     for (size_t i = 0; i < count; i++) {
         size_t corners = push_face(L, given, i);
-        if (corners + polygons > (size_t)(end - next)) /* a finalizer can do that */
+        if (corners + polygons > (size_t)(end - next)) /* a finalizer edited the table */
             lrb_raise(L, "%s: faces changed while they were being read", given->function);
         if (polygons)
             *next++ = (uint32_t)corners;

@@ -1,7 +1,9 @@
-/* Cameras: plain values, aimed either by lookfrom, lookat and vup or by a transform. */
+#include "bind/camera.h"
+
 #include "base/vec3.h"
 #include "bind/bind.h"
 #include "bind/kinds.h"
+#include "bind/scene.h"
 
 typedef struct {
     lrb_box box; /* empty */

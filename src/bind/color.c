@@ -1,6 +1,8 @@
-/* The forms of a colour, and rt.color and rt.hsv, which turn them into a linear vec3. */
+#include "bind/color.h"
+
 #include "base/vec3.h"
 #include "bind/bind.h"
+#include "bind/vec3.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +91,7 @@ static int color_from_hsv(lua_State *L)
     double value = check_fraction(L, 3, "value");
     double rgb[3];
     for (int i = 0; i < 3; i++) {
-        /* A primary is full within one sixth of its own hue, and gone at two. */
+        /* A channel is full within 60 degrees of its own hue, and falls to its least at 120. */
         double distance = fabs(remainder(sixths - 2 * i, 6));
         rgb[i] = value * (1 - saturation * fmin(fmax(distance - 1, 0), 1));
     }

@@ -50,7 +50,7 @@ static int require_embedded(lua_State *L)
     return 1;
 }
 
-/* It reads through to the host's globals, and keeps what is assigned to itself. */
+/* A table that falls back on the host's globals, so that our files cannot change those. */
 static void push_environment(lua_State *L)
 {
     lua_newtable(L);

@@ -1,6 +1,6 @@
 #include "bind/errors.h"
 
-#include "bind/userdata.h"
+#include "bind/class.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -133,7 +133,7 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours; letter case is free. */
+/* Insertions, deletions, replacements and swaps of neighbours; letter case is ignored. */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
     int cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
@@ -153,8 +153,8 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
     return cost[a_length][b_length];
 }
 
-/* Lower is likelier; LONGEST_NAME is no match. */
-static int slip_cost(const char *name, const char *candidate)
+/* How unlikely it is that `name` is a mistyped `candidate`. LONGEST_NAME means no match. */
+static int typo_cost(const char *name, const char *candidate)
 {
     int length = (int)strnlen(name, LONGEST_NAME + 1);
     int candidate_length = (int)strnlen(candidate, LONGEST_NAME + 1);
@@ -175,7 +175,7 @@ void lrb_push_suggestion(lua_State *L, const char *name, int names)
     int best = LONGEST_NAME;
     lua_pushnil(L);
     for (lua_Integer i = 1; lua_rawgeti(L, names, i) == LUA_TSTRING; i++) {
-        int cost = slip_cost(name, lua_tostring(L, -1));
+        int cost = typo_cost(name, lua_tostring(L, -1));
         if (cost < best) {
             best = cost;
             lua_copy(L, -1, -2);

@@ -1,4 +1,4 @@
-/* Raising errors at the user's line, and the words that they are made of. */
+/* Raising errors at the line of the user's script, and formatting their messages. */
 #ifndef LRB_ERRORS_H
 #define LRB_ERRORS_H
 
@@ -34,7 +34,7 @@ _Noreturn void lrb_raise_expected(lua_State *L, int index, const char *function,
  * list of known names on top of the stack. With nothing close, it lists them all. */
 _Noreturn void lrb_raise_unknown(lua_State *L, int index, const char *function, const char *noun);
 
-/* Pushes the entry of the list at `names` that `name` is most likely a slip for, or nil. */
+/* Pushes the entry of the list at `names` that `name` is most likely a typo for, or nil. */
 void lrb_push_suggestion(lua_State *L, const char *name, int names);
 
 #endif

@@ -1,27 +1,8 @@
 #include "bind/fields.h"
 
 #include "bind/identity.h"
-#include "bind/state.h"
 
 #include <string.h>
-
-static const lrb_field *field_named(const lrb_field *fields, const char *name)
-{
-    for (const lrb_field *field = fields; field && field->name; field++) {
-        if (field->name[0] == name[0] && strcmp(field->name, name) == 0)
-            return field;
-    }
-    return NULL;
-}
-
-const lrb_field *lrb_find_field(lua_State *L, int index, const lrb_field *fields)
-{
-    if (lua_type(L, index) != LUA_TSTRING)
-        return NULL;
-    size_t length;
-    const lrb_field *field = field_named(fields, lua_tolstring(L, index, &length));
-    return field && strlen(field->name) == length ? field : NULL;
-}
 
 static void push_names(lua_State *L, const lrb_field *fields, bool with_read_only)
 {
@@ -61,10 +42,18 @@ static bool is_given(const lrb_edit *edit, const lrb_field *field)
 
 bool lrb_edit_sets(const lrb_edit *edit, const char *name)
 {
-    return is_given(edit, field_named(edit->fields, name));
+    return is_given(edit, lrb_field_named(edit->fields, name));
 }
 
-static void give(lua_State *L, lrb_edit *edit, const lrb_field *field, int index)
+void lrb_check_required(lua_State *L, const lrb_edit *edit)
+{
+    for (const lrb_field *field = edit->fields; field->name; field++) {
+        if (field->required && !is_given(edit, field))
+            lrb_raise(L, "%s: field '%s' is missing", edit->function, field->name);
+    }
+}
+
+void lrb_give(lua_State *L, lrb_edit *edit, const lrb_field *field, int index)
 {
     if (is_given(edit, field))
         lrb_raise(L, "%s: %s is given twice", edit->function, field->name);
@@ -85,12 +74,11 @@ static void gather_inherited(lua_State *L, lrb_edit *edit, int table)
         if (lua_getfield(L, table, field->name) == LUA_TNIL)
             lua_pop(L, 1);
         else
-            give(L, edit, field, lua_gettop(L));
+            lrb_give(L, edit, field, lua_gettop(L));
     }
 }
 
-/* Skips the first `list_length` entries of the list part. */
-static void gather_named(lua_State *L, lrb_edit *edit, int table, lua_Unsigned list_length)
+void lrb_gather_named(lua_State *L, lrb_edit *edit, int table, lua_Unsigned list_length)
 {
     lua_pushnil(L);
     while (lua_next(L, table)) {
@@ -106,7 +94,7 @@ static void gather_named(lua_State *L, lrb_edit *edit, int table, lua_Unsigned l
         if (!field->kind)
             lrb_raise(L, "%s: field '%s' is read-only", edit->function, field->name);
         lua_insert(L, -2);
-        give(L, edit, field, lua_gettop(L) - 1);
+        lrb_give(L, edit, field, lua_gettop(L) - 1);
     }
     if (list_length == 0 && lua_getmetatable(L, table)) {
         lua_pop(L, 1);
@@ -114,7 +102,7 @@ static void gather_named(lua_State *L, lrb_edit *edit, int table, lua_Unsigned l
     }
 }
 
-static void prepare(lua_State *L, const lrb_edit *edit)
+void lrb_prepare(lua_State *L, const lrb_edit *edit)
 {
     for (const lrb_given *given = edit->given; given < edit->given + edit->count; given++) {
         if (given->field->kind->prepare)
@@ -127,41 +115,8 @@ void lrb_gather(lua_State *L, lrb_edit *edit, int index)
     if (lua_isnoneornil(L, index))
         return;
     lrb_check_table(L, index, edit->function, "options");
-    gather_named(L, edit, index, 0);
-    prepare(L, edit);
-}
-
-static void gather_positional(lua_State *L, lrb_edit *edit, const lrb_class *type, int count)
-{
-    const char *const *names = type->positional;
-    for (int index = 1; index <= count; index++) {
-        const char *name = names && *names ? *names++ : NULL;
-        if (lua_isnil(L, index))
-            continue;
-        if (name)
-            give(L, edit, field_named(type->fields, name), index);
-        else if (index == 1)
-            lrb_raise_expected(L, 1, type->name, "the argument", "a table of named fields");
-        else
-            lrb_raise(L, "%s: too many arguments (%s is extra)", type->name,
-                      lrb_show(L, index).text);
-    }
-}
-
-/* f(a, b), f{a =, b =}, or f{x, y, z, b =} whose list part is the first argument. */
-static void gather_arguments(lua_State *L, lrb_edit *edit, const lrb_class *type, int count)
-{
-    bool one_table = count == 1 && lua_istable(L, 1);
-    lua_Unsigned list_length = one_table ? lua_rawlen(L, 1) : 0;
-    if (!one_table || list_length > 0)
-        gather_positional(L, edit, type, count);
-    if (one_table)
-        gather_named(L, edit, 1, list_length);
-    for (const lrb_field *field = type->fields; field->name; field++) {
-        if (field->required && !is_given(edit, field))
-            lrb_raise(L, "%s: field '%s' is missing", type->name, field->name);
-    }
-    prepare(L, edit);
+    lrb_gather_named(L, edit, index, 0);
+    lrb_prepare(L, edit);
 }
 
 /* ---- The second phase ---- */
@@ -190,26 +145,7 @@ void lrb_read_options(lua_State *L, int index, const char *function, const lrb_f
     lrb_store(L, &edit, options);
 }
 
-/* The keeping fields before `end`, or all of them if it is NULL. */
-static int count_keepers(const lrb_field *fields, const lrb_field *end)
-{
-    int count = 0;
-    for (const lrb_field *field = fields; field != end && field->name; field++)
-        count += field->kind && field->kind->keeps;
-    return count;
-}
-
-static int slot_of(const lrb_class *type, const lrb_field *field)
-{
-    return type->slots + count_keepers(type->fields, field) + 1;
-}
-
-lrb_box *lrb_new_record(lua_State *L, const lrb_class *type)
-{
-    size_t size = type->record && type->record->size ? type->record->size : sizeof(lrb_box);
-    return lrb_new(L, type, size, type->slots + count_keepers(type->fields, NULL));
-}
-
+/* Keeps an assigned object alive for as long as the object at `self` refers to it. */
 static void keep(lua_State *L, int self, const lrb_class *type, const lrb_given *given)
 {
     const lrb_class *kept = lrb_class_of(L, given->index);
@@ -218,8 +154,10 @@ static void keep(lua_State *L, int self, const lrb_class *type, const lrb_given 
     else
         lua_pushnil(L);
     /* The field may be from another list of the same names, such as load_model's. */
-    lua_setiuservalue(L, self, slot_of(type, field_named(type->fields, given->field->name)));
-    if (kept && kept->boxed && type->replaceable)
+    lua_setiuservalue(L, self,
+                      lrb_field_slot(type, lrb_field_named(type->fields, given->field->name)));
+    bool replaceable = type->replaceable || ((const lrb_box *)lua_touserdata(L, self))->adopted;
+    if (kept && kept->boxed && replaceable)
         lrb_remember(L, given->index);
 }
 
@@ -240,46 +178,7 @@ void lrb_commit(lua_State *L, int self, const lrb_class *type, const lrb_edit *e
         lrb_charge(L, box, type->record->weigh(box));
 }
 
-/* ---- Constructing, reading and assigning ---- */
-
-int lrb_construct(lua_State *L, const lrb_class *type)
-{
-    lrb_edit edit;
-    int count = lua_gettop(L);
-    while (count > 1 && lua_isnil(L, count))
-        count--;
-    lrb_begin_edit(L, &edit, type->name, type->fields);
-    gather_arguments(L, &edit, type, count);
-    lrb_new_record(L, type);
-
-    lrb_definition definition;
-    type->record->defaults(type->kind, &definition);
-    lrb_store(L, &edit, &definition);
-    lrb_commit(L, lua_gettop(L), type, &edit, &definition);
-    return 1;
-}
-
-static int construct(lua_State *L)
-{
-    return lrb_construct(L, lua_touserdata(L, lua_upvalueindex(1)));
-}
-
-void lrb_add_constructor(lua_State *L, int table, const lrb_class *type)
-{
-    const char *dot = strchr(type->name, '.');
-    lrb_register(L, type);
-    lua_pushlightuserdata(L, (void *)type);
-    lua_pushcclosure(L, construct, 1);
-    lua_setfield(L, table, dot ? dot + 1 : type->name);
-}
-
-void lrb_add_family(lua_State *L, int rt, const lrb_class *types, size_t count)
-{
-    lua_newtable(L);
-    for (size_t i = 0; i < count; i++)
-        lrb_add_constructor(L, lua_gettop(L), &types[i]);
-    lua_setfield(L, rt, types->base->name);
-}
+/* ---- Reading and assigning ---- */
 
 void lrb_push_field(lua_State *L, const lrb_class *type, const lrb_field *field)
 {
@@ -290,7 +189,7 @@ void lrb_push_field(lua_State *L, const lrb_class *type, const lrb_field *field)
         return;
     }
     if (field->kind->keeps)
-        lua_getiuservalue(L, 1, slot_of(type, field));
+        lua_getiuservalue(L, 1, lrb_field_slot(type, field));
     const void *member = member_at(&definition, field->offset);
     if (field->choices)
         lua_pushstring(L, field->choices[*(const int *)member]);
@@ -321,7 +220,7 @@ static void reset_field(lua_State *L, const lrb_class *type, const lrb_edit *edi
     lrb_commit(L, 1, type, edit, &definition);
     if (field->kind->keeps) {
         lua_pushnil(L);
-        lua_setiuservalue(L, 1, slot_of(type, field));
+        lua_setiuservalue(L, 1, lrb_field_slot(type, field));
     }
 }
 
@@ -333,8 +232,8 @@ void lrb_assign_field(lua_State *L, const lrb_class *type, const lrb_field *fiel
         reset_field(L, type, &edit, field);
         return;
     }
-    give(L, &edit, field, 3);
-    prepare(L, &edit);
+    lrb_give(L, &edit, field, 3);
+    lrb_prepare(L, &edit);
     update(L, type, &edit);
 }
 

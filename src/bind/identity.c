@@ -1,8 +1,5 @@
 #include "bind/identity.h"
 
-#include "bind/fields.h"
-#include "bind/state.h"
-
 static const char known_key = 0;
 
 void lrb_open_identity(lua_State *L)
@@ -29,13 +26,18 @@ static bool top_holds(lua_State *L, const void *handle)
     return box && box->handle == handle;
 }
 
-static int wrap(lua_State *L)
+static int adopt(lua_State *L)
 {
     const lrb_class *family = lua_touserdata(L, 1);
     void *handle = lua_touserdata(L, 2);
-    const lrb_class *type = family->class_of ? family->class_of(handle) : family;
+    const lrb_class *type = family;
+    if (family->kind_of)
+        type = lrb_class_of_kind(L, family, family->kind_of(handle));
+    if (!type)
+        lrb_raise(L, "luaray: this kind of %s has no Lua class", family->name);
     lrb_box *box = lrb_new_record(L, type);
     box->handle = lr_retain(handle);
+    box->adopted = true;
     lrb_remember(L, lua_gettop(L));
     return 1;
 }
@@ -52,7 +54,7 @@ void lrb_identify(lua_State *L, const lrb_class *family, void *handle)
         return;
     /* Making the box can raise, or run a finalizer that drops the last other reference. */
     lr_retain(handle);
-    lua_pushcfunction(L, wrap);
+    lua_pushcfunction(L, adopt);
     lua_pushlightuserdata(L, (void *)family);
     lua_pushlightuserdata(L, handle);
     int status = lua_pcall(L, 2, 1, 0);

@@ -1,8 +1,8 @@
 #include "bind/job.h"
 
 #include "bind/bind.h"
+#include "bind/image.h"
 #include "bind/interrupt.h"
-#include "bind/state.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,11 +12,12 @@ enum { SLOT_PROGRESS = 1 };
 enum { FILM_BYTES_PER_PIXEL = 32 };
 
 static const double poll_seconds = 0.05;
-/* 1 is kept for the end: denoising or a checkpoint may follow the last sample. */
+/* Progress reaches 1 only when the job has ended: denoising or a checkpoint may follow the last
+ * sample. */
 static const double almost_done = 0.999;
 
 typedef struct {
-    lrb_box box; /* the lr_job; once `ended`, its image, so that threads and film go at once */
+    lrb_box box; /* the lr_job; once `ended`, its image instead, which frees the threads and film */
     bool ended, cancelled;
     double fraction; /* never falls */
 } job_box;
@@ -71,7 +72,7 @@ static void stop(job_box *job)
 
 /* Swaps an lr_job that has ended for its image. If it failed, `note` gets the error; if not, its
  * warning or "". */
-static bool settle(job_box *job, lr_error *note)
+static bool take_result(job_box *job, lr_error *note)
 {
     note->message[0] = '\0';
     if (job->ended)
@@ -128,7 +129,7 @@ static double now(void)
 }
 
 /* Never raises. A progress function that closes the job ends the wait. */
-static outcome watch(lua_State *L, int index, double seconds)
+static outcome wait_for(lua_State *L, int index, double seconds)
 {
     job_box *job = lua_touserdata(L, index);
     double deadline = now() + seconds;
@@ -163,8 +164,9 @@ static void pass_on_warning(lua_State *L, const lr_error *note)
         lua_error(L);
 }
 
-/* Ctrl-C's pending hook must not fire inside this call, which would swallow its error. */
-static void announce(lua_State *L, int index, outcome result)
+/* Calls the progress function with nil. Ctrl-C's pending hook is lifted meanwhile, since the
+ * protected call would swallow its error. */
+static void report_stop(lua_State *L, int index, outcome result)
 {
     lrb_hook hook = lrb_get_hook(L);
     int top = lua_gettop(L);
@@ -183,14 +185,14 @@ void lrb_finish_job(lua_State *L, bool announce_stop, const char *function)
 {
     int index = lua_gettop(L);
     job_box *job = lua_touserdata(L, index);
-    outcome result = watch(L, index, INFINITY);
+    outcome result = wait_for(L, index, INFINITY);
     stop(job);
     lr_error note = {.message = ""};
-    bool failed = result == ENDED && !job->box.closed && !settle(job, &note);
+    bool failed = result == ENDED && !job->box.closed && !take_result(job, &note);
     if (result == ENDED && !failed && !report(L, index))
         result = RAISED;
     if (announce_stop)
-        announce(L, index, result);
+        report_stop(L, index, result);
     if (result != ENDED || failed)
         lrb_close(L, &job->box);
     raise_outcome(L, result, function);
@@ -208,14 +210,14 @@ void lrb_finish_job(lua_State *L, bool announce_stop, const char *function)
 
 /* ---- Methods ---- */
 
-/* Settles the job at index 1 if it has ended, and raises if it has failed. */
+/* The job at index 1, with its result taken if it has ended. Raises if it has failed. */
 static job_box *self(lua_State *L, const char *function)
 {
     job_box *job = lrb_self(L, &job_class, function);
     if (job->ended || !lr_job_wait(job->box.handle, 0))
         return job;
     lr_error note;
-    if (!settle(job, &note))
+    if (!take_result(job, &note))
         lrb_raise_error(L, function, &note);
     pass_on_warning(L, &note);
     return lrb_self(L, &job_class, function);
@@ -248,7 +250,7 @@ static int job_wait(lua_State *L)
     double seconds = lua_isnil(L, 2) ? INFINITY : lua_tonumber(L, 2);
     if (!lua_isnil(L, 2) && (lua_type(L, 2) != LUA_TNUMBER || !(seconds >= 0)))
         lrb_raise_expected(L, 2, "job:wait", "seconds", "a number of at least 0");
-    outcome result = watch(L, 1, seconds);
+    outcome result = wait_for(L, 1, seconds);
     if (result == INTERRUPTED || result == RAISED)
         stop(job);
     raise_outcome(L, result, "job:wait");

@@ -109,6 +109,27 @@ static void push_string(lua_State *L, const void *member)
 
 const lrb_kind lrb_string_kind = {sizeof(char *), .store = store_string, .push = push_string};
 
+static void store_pair(lua_State *L, const lrb_given *given, void *member)
+{
+    double *pair = member;
+    if (lua_type(L, given->index) == LUA_TNUMBER)
+        pair[0] = pair[1] = lrb_check_number(L, given->index, given->function, given->field->name);
+    else
+        lrb_check_numbers(L, given->index, given->function, given->field->name,
+                          "a number or {u, v}", pair, 2);
+}
+
+static void push_pair(lua_State *L, const void *member)
+{
+    const double *pair = member;
+    if (pair[0] == pair[1])
+        lua_pushnumber(L, pair[0]);
+    else
+        lrb_push_numbers(L, pair, 2);
+}
+
+const lrb_kind lrb_pair_kind = {2 * sizeof(double), .store = store_pair, .push = push_pair};
+
 static void store_vec3(lua_State *L, const lrb_given *given, void *member)
 {
     *(lr_vec3 *)member = lrb_check_vec3(L, given->index, given->function, given->field->name);

@@ -27,8 +27,6 @@ static const lrb_field sun_fields[] = {
     {0},
 };
 
-const lrb_class lrb_light_class = {"light", .boxed = true};
-
 #define LIGHT(name, kind_)                                                                         \
     "light." #name, .base = &lrb_light_class, .fields = name##_fields,                             \
                     .record = &lrb_object_record, .kind = (kind_), .boxed = true

@@ -3,6 +3,8 @@
 #include "base/vec3.h"
 #include "bind/bind.h"
 #include "bind/identity.h"
+#include "bind/material.h"
+#include "bind/vec3.h"
 
 lrb_list *lrb_new_list(lua_State *L, lrb_layout layout, size_t count, size_t bytes)
 {

@@ -1,6 +1,8 @@
-/* Materials. */
+#include "bind/material.h"
+
 #include "bind/bind.h"
 #include "bind/kinds.h"
+#include "bind/texture.h"
 
 static void material_defaults(int kind, void *definition)
 {
@@ -26,30 +28,44 @@ static const lrb_record record = {
     .defaults = material_defaults, .load = material_load, .commit = material_commit};
 
 #define FIELD(name, kind, member) LRB_FIELD(name, kind, lr_material_def, member)
-#define OPACITY FIELD("opacity", scalar_param, opacity)
-#define NORMAL_MAP FIELD("normal_map", handle, normal_map), .holds = &lrb_texture_class
+#define NAME FIELD("name", string, name)
 #define ONE_SIDED FIELD("one_sided", boolean, one_sided)
+
+/* clang-format off */
+#define SURFACE_FIELDS                                                                             \
+    {FIELD("opacity", scalar_param, opacity)},                                                     \
+    {FIELD("opacity_cutoff", number, opacity_cutoff)},                                             \
+    {FIELD("normal_map", handle, normal_map), .holds = &lrb_texture_class},                        \
+    {FIELD("normal_scale", number, normal_scale)},                                                 \
+    {FIELD("bump", scalar_param, bump)},                                                           \
+    {FIELD("bump_distance", number, bump_distance)},                                               \
+    {FIELD("single_sided", boolean, single_sided)},                                                \
+    {NAME}
+
+#define GLASS_FIELDS                                                                               \
+    {FIELD("ior", scalar_param, ior)},                                                             \
+    {FIELD("absorption", color_param, absorption)},                                                \
+    {FIELD("thin", boolean, thin)},                                                                \
+    {FIELD("dispersion", number, dispersion)},                                                     \
+    {FIELD("priority", number, priority), .flag = offsetof(lr_material_def, has_priority)}
+/* clang-format on */
 
 static const lrb_field lambertian_fields[] = {
     {FIELD("albedo", color_param, color), .required = true},
-    {OPACITY},
-    {NORMAL_MAP},
+    SURFACE_FIELDS,
     {0},
 };
 
 static const lrb_field metal_fields[] = {
     {FIELD("albedo", color_param, color), .required = true},
     {FIELD("fuzz", scalar_param, fuzz)},
-    {OPACITY},
-    {NORMAL_MAP},
+    SURFACE_FIELDS,
     {0},
 };
 
 static const lrb_field dielectric_fields[] = {
-    {FIELD("ior", scalar_param, ior)},
-    {FIELD("absorption", color_param, absorption)},
-    {OPACITY},
-    {NORMAL_MAP},
+    GLASS_FIELDS,
+    SURFACE_FIELDS,
     {0},
 };
 
@@ -60,8 +76,7 @@ static const lrb_field phong_fields[] = {
     {FIELD("reflect", scalar_param, reflect)},
     {FIELD("emission", color_param, emission)},
     {ONE_SIDED},
-    {OPACITY},
-    {NORMAL_MAP},
+    SURFACE_FIELDS,
     {0},
 };
 
@@ -69,21 +84,25 @@ static const lrb_field pbr_fields[] = {
     {FIELD("color", color_param, color)},
     {FIELD("metallic", scalar_param, metallic)},
     {FIELD("roughness", scalar_param, roughness)},
-    {FIELD("ior", scalar_param, ior)},
     {FIELD("transmission", scalar_param, transmission)},
-    {FIELD("absorption", color_param, absorption)},
+    GLASS_FIELDS,
+    {FIELD("specular", scalar_param, specular_weight)},
+    {FIELD("specular_color", color_param, specular_color)},
+    {FIELD("clearcoat", scalar_param, clearcoat)},
+    {FIELD("clearcoat_roughness", scalar_param, clearcoat_roughness)},
+    {FIELD("sheen", color_param, sheen)},
+    {FIELD("sheen_roughness", scalar_param, sheen_roughness)},
     {FIELD("emission", color_param, emission)},
     {ONE_SIDED},
-    {OPACITY},
-    {NORMAL_MAP},
+    SURFACE_FIELDS,
     {0},
 };
 
 static const lrb_field emissive_fields[] = {
     {FIELD("radiance", color_param, color), .required = true},
+    {FIELD("unlit", boolean, unlit)},
     {ONE_SIDED},
-    {OPACITY},
-    {NORMAL_MAP},
+    SURFACE_FIELDS,
     {0},
 };
 
@@ -91,6 +110,7 @@ static const lrb_field volume_fields[] = {
     {FIELD("density", number, density)},
     {FIELD("albedo", color_param, color)},
     {FIELD("anisotropy", number, anisotropy)},
+    {NAME},
     {0},
 };
 
@@ -98,23 +118,22 @@ static const lrb_field volume_fields[] = {
     "material." #name, .base = &lrb_material_class, .fields = name##_fields, .record = &record,    \
                        .kind = (kind_), .replaceable = true, .boxed = true
 
-/* In the order of lr_material_kind. */
 static const lrb_class classes[] = {
-    {MATERIAL(lambertian, LR_LAMBERTIAN), .positional = LRB_NAMES("albedo")},
+    {MATERIAL(lambertian, LR_LAMBERTIAN)},
     {MATERIAL(metal, LR_METAL), .positional = LRB_NAMES("albedo", "fuzz")},
     {MATERIAL(dielectric, LR_DIELECTRIC), .positional = LRB_NAMES("ior")},
     {MATERIAL(phong, LR_PHONG)},
     {MATERIAL(pbr, LR_PBR)},
-    {MATERIAL(emissive, LR_EMISSIVE), .positional = LRB_NAMES("radiance")},
+    {MATERIAL(emissive, LR_EMISSIVE)},
     {MATERIAL(volume, LR_VOLUME)},
 };
 
-static const lrb_class *class_of(const void *handle)
+static int kind_of(const void *handle)
 {
-    return &classes[lr_material_definition(handle).kind];
+    return (int)lr_material_definition(handle).kind;
 }
 
-const lrb_class lrb_material_class = {"material", .class_of = class_of, .boxed = true};
+const lrb_class lrb_material_class = {"material", .kind_of = kind_of, .boxed = true};
 
 void lrb_open_material(lua_State *L, int rt)
 {

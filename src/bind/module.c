@@ -1,7 +1,7 @@
 /* luaopen_luaray: builds `rt`, and the private `native` table that our Lua files use. */
 #include "bind/bind.h"
 #include "bind/identity.h"
-#include "bind/state.h"
+#include "bind/interrupt.h"
 #include "luaray_lua.h"
 
 static int native_raise(lua_State *L)
@@ -78,13 +78,14 @@ __attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
     lua_setfield(L, rt, "features");
     lrb_add_functions(L, native, native_functions);
 
-    lrb_open_state(L, rt, native);
+    lrb_open_state(L, rt, native, lrb_sigint_is_caught());
     lrb_open_identity(L);
     lrb_open_vec3(L, rt);
     lrb_open_color(L, rt);
     lrb_open_transform(L, rt);
     lrb_open_list(L);
     lrb_open_image(L, rt, native);
+    lrb_open_source(L);
     lrb_open_texture(L, rt);
     lrb_open_material(L, rt);
     lrb_open_shape(L, rt);

@@ -4,9 +4,9 @@
 
 #include "bind/bind.h"
 #include "bind/kinds.h"
+#include "bind/material.h"
 
-/* An lr_object_def with room for what it points to. The definitions of bulk shapes start with it.
- */
+/* An lr_object_def and the transforms that it points to. Larger definitions start with one. */
 typedef struct {
     lr_object_def core;
     lr_transform transform, transform2;
@@ -30,10 +30,17 @@ typedef struct {
     {LRB_OBJECT_FIELD("backdrop", boolean, backdrop)}
 /* clang-format on */
 
+extern const lrb_class lrb_shape_class, lrb_light_class; /* the two families */
+extern const lrb_class lrb_mesh_class;
 extern const lrb_record lrb_object_record;
 
 void lrb_object_defaults(int kind, void *definition);
 void lrb_object_load(const lrb_box *box, void *definition);
 bool lrb_object_commit(lrb_box *box, void *definition, const lrb_edit *edit, lr_error *error);
+
+/* lrb_identify, for a shape or a light. */
+void lrb_identify_object(lua_State *L, lr_object *object);
+/* Returns min and max, or nil, to Lua. */
+int lrb_return_bounds(lua_State *L, lr_bounds bounds);
 
 #endif

@@ -1,24 +1,23 @@
-/* rt.random: the Lua face of stream.c and scatter.c. */
-#include "bind/bind.h"
-
+/* rt.random. */
+#include "luaray/random.h"
 #include "base/vec3.h"
-#include "bind/scatter.h"
-
-#include <string.h>
+#include "bind/bind.h"
+#include "bind/interrupt.h"
+#include "bind/kinds.h"
 
 static const lrb_class random_class;
 
-static int push_stream(lua_State *L, lrb_stream stream)
+static int push_generator(lua_State *L, lr_random rng)
 {
-    *(lrb_stream *)lrb_new(L, &random_class, sizeof stream, 0) = stream;
+    *(lr_random *)lrb_new(L, &random_class, sizeof rng, 0) = rng;
     return 1;
 }
 
-static lrb_stream *check_self(lua_State *L, const char *function, int arguments)
+static lr_random *check_self(lua_State *L, const char *function, int arguments)
 {
-    lrb_stream *stream = lrb_self(L, &random_class, function);
+    lr_random *rng = lrb_self(L, &random_class, function);
     lrb_limit_arguments(L, function, 1 + arguments);
-    return stream;
+    return rng;
 }
 
 static bool has_range(lua_State *L)
@@ -46,46 +45,46 @@ static int random_create(lua_State *L)
 {
     lrb_limit_arguments(L, "random", 1);
     lua_Integer seed = lua_isnil(L, 1) ? 0 : lrb_check_integer(L, 1, "random", "seed");
-    return push_stream(L, lrb_stream_start((uint64_t)seed));
+    return push_generator(L, lr_random_from_seed((uint64_t)seed));
 }
 
 static int random_fork(lua_State *L)
 {
     const char *function = "random:fork";
-    lrb_stream *stream = check_self(L, function, 1);
+    lr_random *rng = check_self(L, function, 1);
     if (lua_type(L, 2) == LUA_TSTRING) {
         size_t size = 0;
         const char *key = lua_tolstring(L, 2, &size);
-        return push_stream(L, lrb_stream_fork_text(stream, key, size));
+        return push_generator(L, lr_random_fork_text(rng, key, size));
     }
     int whole = 0;
     lua_Integer key = lua_tointegerx(L, 2, &whole);
     if (!whole)
         lrb_raise_expected(L, 2, function, "key", "an integer or a string");
-    return push_stream(L, lrb_stream_fork_integer(stream, (uint64_t)key));
+    return push_generator(L, lr_random_fork_integer(rng, (uint64_t)key));
 }
 
 static int random_float(lua_State *L)
 {
     const char *function = "random:float";
-    lrb_stream *stream = check_self(L, function, 2);
+    lr_random *rng = check_self(L, function, 2);
     double low = has_range(L) ? lrb_check_number(L, 2, function, "lo") : 0;
     double high = has_range(L) ? lrb_check_number(L, 3, function, "hi") : 1;
     check_range(L, function, "lo and hi", low, high);
-    lua_pushnumber(L, lrb_stream_float(stream, low, high));
+    lua_pushnumber(L, lr_random_float(rng, low, high));
     return 1;
 }
 
 static int random_int(lua_State *L)
 {
     const char *function = "random:int";
-    lrb_stream *stream = check_self(L, function, 2);
+    lr_random *rng = check_self(L, function, 2);
     lua_Integer low = lrb_check_integer(L, 2, function, "lo");
     lua_Integer high = lrb_check_integer(L, 3, function, "hi");
     if (low > high)
         lrb_raise(L, "%s: lo and hi must be in rising order, got %s and %s", function,
                   lrb_show(L, 2).text, lrb_show(L, 3).text);
-    uint64_t value = (uint64_t)low + lrb_stream_integer(stream, (uint64_t)high - (uint64_t)low);
+    uint64_t value = (uint64_t)low + lr_random_integer(rng, (uint64_t)high - (uint64_t)low);
     lua_pushinteger(L, (lua_Integer)value);
     return 1;
 }
@@ -103,26 +102,26 @@ static lr_vec3 check_corner(lua_State *L, int index, const char *function, const
 static int random_vec3(lua_State *L)
 {
     const char *function = "random:vec3";
-    lrb_stream *stream = check_self(L, function, 2);
+    lr_random *rng = check_self(L, function, 2);
     lr_bounds box = {vec3_splat(0), vec3_splat(1)};
     if (has_range(L)) {
         box.min = check_corner(L, 2, function, "lo");
         box.max = check_corner(L, 3, function, "hi");
         check_box(L, function, "lo and hi", box);
     }
-    lrb_push_vec3(L, lrb_stream_vec3(stream, box.min, box.max));
+    lrb_push_vec3(L, lr_random_vec3(rng, box.min, box.max));
     return 1;
 }
 
 static int random_normal(lua_State *L)
 {
-    lua_pushnumber(L, lrb_stream_normal(check_self(L, "random:normal", 0)));
+    lua_pushnumber(L, lr_random_normal(check_self(L, "random:normal", 0)));
     return 1;
 }
 
 static int random_direction(lua_State *L)
 {
-    lrb_push_vec3(L, lrb_stream_direction(check_self(L, "random:direction", 0)));
+    lrb_push_vec3(L, lr_random_direction(check_self(L, "random:direction", 0)));
     return 1;
 }
 
@@ -137,7 +136,7 @@ static double weight_at(lua_State *L, int weights, lua_Integer i)
     return weight;
 }
 
-static lua_Integer pick_weighted(lua_State *L, lrb_stream *stream, int weights, lua_Integer count)
+static lua_Integer pick_weighted(lua_State *L, lr_random *rng, int weights, lua_Integer count)
 {
     const char *function = "random:pick";
     lrb_check_table(L, weights, function, "weights");
@@ -150,7 +149,7 @@ static lua_Integer pick_weighted(lua_State *L, lrb_stream *stream, int weights, 
     if (total == 0 || !isfinite(total))
         lrb_raise(L, "%s: the weights' sum must be positive and finite, got %g", function, total);
 
-    double drawn = lrb_stream_float(stream, 0, total);
+    double drawn = lr_random_float(rng, 0, total);
     lua_Integer i = 1;
     double sum = weight_at(L, weights, i);
     while (sum <= drawn) /* the sum ends at `total`, which is above what was drawn */
@@ -161,16 +160,16 @@ static lua_Integer pick_weighted(lua_State *L, lrb_stream *stream, int weights, 
 static int random_pick(lua_State *L)
 {
     const char *function = "random:pick";
-    lrb_stream *stream = check_self(L, function, 2);
+    lr_random *rng = check_self(L, function, 2);
     if (!lua_istable(L, 2) && luaL_getmetafield(L, 2, "__len") == LUA_TNIL)
         lrb_raise_expected(L, 2, function, "list", "a list");
     lua_Integer count = luaL_len(L, 2);
     if (count < 1)
         lrb_raise(L, "%s: the list is empty", function);
     if (lua_isnil(L, 3))
-        lua_geti(L, 2, 1 + (lua_Integer)lrb_stream_integer(stream, (uint64_t)count - 1));
+        lua_geti(L, 2, 1 + (lua_Integer)lr_random_integer(rng, (uint64_t)count - 1));
     else
-        lua_geti(L, 2, pick_weighted(L, stream, 3, count));
+        lua_geti(L, 2, pick_weighted(L, rng, 3, count));
     return 1;
 }
 
@@ -178,78 +177,80 @@ static int random_pick(lua_State *L)
 
 #define SCATTER "random:scatter"
 
-static void check_scatter_names(lua_State *L, int table)
+static void store_radius_range(lua_State *L, const lrb_given *given, void *member)
 {
-    static const char *const names[] = {"count", "min", "max", "radius", "on_floor"};
-    const int count = sizeof names / sizeof *names;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        bool known = false;
-        for (int i = 0; i < count && lua_type(L, -2) == LUA_TSTRING; i++)
-            known = known || strcmp(lua_tostring(L, -2), names[i]) == 0;
-        if (known)
-            continue;
-        lua_createtable(L, count, 0);
-        for (int i = 0; i < count; i++) {
-            lua_pushstring(L, names[i]);
-            lua_rawseti(L, -2, i + 1);
-        }
-        lrb_raise_unknown(L, lua_absindex(L, -3), SCATTER, "field");
-    }
-}
-
-/* Pushes a field and returns its index. */
-static int field(lua_State *L, int table, const char *name)
-{
-    lua_getfield(L, table, name);
-    return lua_gettop(L);
-}
-
-static void read_radii(lua_State *L, int index, lrb_scatter_def *def)
-{
-    double radii[2];
-    if (lua_type(L, index) == LUA_TNUMBER)
-        radii[0] = radii[1] = lrb_check_number(L, index, SCATTER, "radius");
+    double *radii = member;
+    if (lua_type(L, given->index) == LUA_TNUMBER)
+        radii[0] = radii[1] = lrb_check_number(L, given->index, SCATTER, "radius");
     else
-        lrb_check_numbers(L, index, SCATTER, "radius", "a number or {lo, hi}", radii, 2);
+        lrb_check_numbers(L, given->index, SCATTER, "radius", "a number or {lo, hi}", radii, 2);
     check_range(L, SCATTER, "radius's lo and hi", radii[0], radii[1]);
     if (radii[0] < 1 / LR_MAX_MAGNITUDE || radii[1] > LR_MAX_MAGNITUDE)
-        lrb_raise_expected(L, index, SCATTER, "radius", "from 1e-12 to 1e12");
-    def->min_radius = radii[0];
-    def->max_radius = radii[1];
+        lrb_raise_expected(L, given->index, SCATTER, "radius", "from 1e-12 to 1e12");
 }
 
-static lrb_scatter_def read_scatter(lua_State *L, int table)
+static const lrb_kind lrb_radius_range_kind = {2 * sizeof(double), .store = store_radius_range};
+
+typedef struct {
+    lr_scatter_def core;
+    int count;
+    double radius[2];
+} scatter_options;
+
+static const lrb_field scatter_fields[] = {
+    {LRB_FIELD("count", integer, scatter_options, count), .max = LR_MAX_SCATTER, .required = true},
+    {LRB_FIELD("min", vec3, scatter_options, core.box.min), .required = true},
+    {LRB_FIELD("max", vec3, scatter_options, core.box.max), .required = true},
+    {LRB_FIELD("radius", radius_range, scatter_options, radius), .required = true},
+    {LRB_FIELD("on_floor", boolean, scatter_options, core.on_floor)},
+    {0},
+};
+
+static lr_scatter_def read_scatter(lua_State *L, int table)
 {
+    scatter_options options = {.core = lr_scatter_defaults()};
+    lrb_edit edit;
     lrb_check_table(L, table, SCATTER, "options");
-    check_scatter_names(L, table);
-    lrb_scatter_def def = {0};
-    def.count = lrb_check_range(L, field(L, table, "count"), SCATTER, "count", 0, LRB_MAX_SCATTER);
-    def.box.min = lrb_check_vec3(L, field(L, table, "min"), SCATTER, "min");
-    def.box.max = lrb_check_vec3(L, field(L, table, "max"), SCATTER, "max");
-    read_radii(L, field(L, table, "radius"), &def);
-    int on_floor = field(L, table, "on_floor");
-    def.on_floor = !lua_isnil(L, on_floor) && lrb_check_boolean(L, on_floor, SCATTER, "on_floor");
+    lrb_begin_edit(L, &edit, SCATTER, scatter_fields);
+    lrb_gather(L, &edit, table);
+    lrb_check_required(L, &edit);
+    lrb_store(L, &edit, &options);
+    lr_scatter_def def = options.core;
+    def.count = (size_t)options.count;
+    def.min_radius = options.radius[0];
+    def.max_radius = options.radius[1];
     if (def.on_floor)
         def.box.max.y = def.box.min.y;
     check_box(L, SCATTER, "min and max", def.box);
-    if (fmax(vec3_max_abs(def.box.min), vec3_max_abs(def.box.max)) > LR_MAX_MAGNITUDE)
-        lrb_raise(L, SCATTER ": min and max must be within 1e12 of the origin");
     return def;
+}
+
+typedef struct {
+    lua_State *L;
+    lrb_hook before;
+} interrupt_check;
+
+static bool is_interrupted(void *user)
+{
+    const interrupt_check *check = user;
+    return lrb_interrupted(check->L, check->before);
 }
 
 static int random_scatter(lua_State *L)
 {
-    lrb_stream *stream = check_self(L, SCATTER, 1);
-    lrb_scatter_def def = read_scatter(L, 2);
-    lrb_ball *balls = lua_newuserdatauv(L, def.count * sizeof *balls, 0);
-    lrb_stream advanced = *stream; /* a failure draws nothing */
+    lr_random *rng = check_self(L, SCATTER, 1);
+    lr_scatter_def def = read_scatter(L, 2);
+    lr_ball *balls = lua_newuserdatauv(L, def.count * sizeof *balls, 0);
+    interrupt_check check = {L, lrb_get_hook(L)};
+    def.interrupt = (lr_interrupt){is_interrupted, &check};
     lr_error error;
-    if (!lrb_scatter(&advanced, &def, balls, &error))
+    if (!lr_random_scatter(rng, &def, balls, &error))
         lrb_raise_error(L, SCATTER, &error);
-    *stream = advanced;
 
     lua_createtable(L, (int)def.count, 0);
     for (size_t i = 0; i < def.count; i++) {
+        if (i % 65536 == 0 && is_interrupted(&check))
+            lrb_raise(L, SCATTER ": interrupted!");
         lua_createtable(L, 0, 2);
         lrb_push_vec3(L, balls[i].center);
         lua_setfield(L, -2, "center");

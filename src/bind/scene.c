@@ -1,9 +1,8 @@
-/* Scenes: a background, and shapes and lights in order of addition. */
+#include "bind/scene.h"
+
 #include "base/vec3.h"
-#include "bind/bind.h"
-#include "bind/identity.h"
-#include "bind/kinds.h"
-#include "bind/state.h"
+#include "bind/background.h"
+#include "bind/object.h"
 
 #include <string.h>
 
@@ -60,7 +59,8 @@ static void store_background(lua_State *L, const lrb_given *given, void *member)
     background->top = background->bottom;
 }
 
-/* A plain colour reads as one. The default sky gets its userdata when it is first asked for. */
+/* A uniform background reads back as a colour. The default sky gets its userdata when it is first
+ * asked for. */
 static void push_background(lua_State *L, const void *member)
 {
     const lr_background *background = member;
@@ -70,7 +70,7 @@ static void push_background(lua_State *L, const void *member)
         lrb_push_vec3(L, background->top);
         return;
     }
-    lrb_push_sky(L);
+    lrb_push_default_background(L);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, 1, SLOT_BACKGROUND);
 }
@@ -136,11 +136,10 @@ static void push_entry(lua_State *L, lua_Integer position, const char *function)
 {
     lr_object *object = lr_scene_object(push_entries(L, function), (size_t)position - 1);
     lua_rawgeti(L, -1, position);
-    if (!object || lr_object_definition(object)->kind < LR_POINT_LIGHT)
-        lrb_identify(L, &lrb_shape_class, object);
+    lrb_identify_object(L, object);
 }
 
-/* Cuts the scene back to `count` entries, out of the `written` that its table has. */
+/* Removes the entries from `count` up to `written`, from the scene and from its table. */
 static void undo_add(lua_State *L, lr_scene *scene, size_t count, size_t written)
 {
     for (size_t i = written; i > count; i--) {
@@ -228,6 +227,21 @@ static int scene_len(lua_State *L)
 {
     lua_pushinteger(L, (lua_Integer)lr_scene_count(self(L, "scene")));
     return 1;
+}
+
+lr_bounds lrb_check_bounds(lua_State *L, int index, const char *function)
+{
+    bool is_scene = lrb_test(L, index, &lrb_scene_class) != NULL;
+    if (!is_scene && !lrb_test(L, index, &lrb_shape_class))
+        lrb_raise_expected(L, index, function, "target", "a shape or a scene");
+    const lrb_class *type = is_scene ? &lrb_scene_class : &lrb_shape_class;
+    void *handle = lrb_check_handle(L, index, type, function, "target");
+    lr_bounds bounds;
+    lr_error error;
+    if (!(is_scene ? lr_scene_bounds(handle, &bounds, &error)
+                   : lr_object_bounds(handle, &bounds, &error)))
+        lrb_raise_error(L, function, &error);
+    return bounds;
 }
 
 static int scene_bounds(lua_State *L)

@@ -101,12 +101,12 @@ static const lrb_field fields[] = {
     {0},
 };
 
-const lrb_class lrb_spheres_class = {"spheres",           .base = &lrb_shape_class,
-                                     .fields = fields,    .record = &record,
-                                     .kind = LR_SPHERES,  .boxed = true,
-                                     .replaceable = true, .closable = true};
+static const lrb_class spheres_class = {"spheres",           .base = &lrb_shape_class,
+                                        .fields = fields,    .record = &record,
+                                        .kind = LR_SPHERES,  .boxed = true,
+                                        .replaceable = true, .closable = true};
 
 void lrb_open_spheres(lua_State *L, int rt)
 {
-    lrb_add_constructor(L, rt, &lrb_spheres_class);
+    lrb_add_constructor(L, rt, &spheres_class);
 }

@@ -1,10 +1,10 @@
 #include "bind/state.h"
 
-#include "bind/interrupt.h"
+#include "bind/arguments.h"
 
 #include <stdio.h>
 
-enum { SLOT_HANDLER = 1, SLOT_WARNED, SLOT_LATECOMERS, SLOT_NATIVE, SLOT_COUNT = SLOT_NATIVE };
+enum { SLOT_HANDLER = 1, SLOT_WARNED, SLOT_LATE_BOXES, SLOT_NATIVE, SLOT_COUNT = SLOT_NATIVE };
 enum { KILOBYTE = 1024, GARBAGE_ALLOWANCE = 32 << 20 };
 
 static const char state_key = 0;
@@ -38,9 +38,9 @@ void lrb_push_native(lua_State *L)
     push_slot(L, SLOT_NATIVE);
 }
 
-/* A step of the collector is not enough: in generational mode, the standalone interpreter's, it
- * never reaches an image that has grown old. Each full collection is paid for by at least as many
- * new bytes as it has to traverse. */
+/* This runs full collections, because a step of the generational collector, which lua5.4 uses,
+ * never frees an old image. To bound their cost, the next one waits until native memory has grown
+ * by at least the size of the Lua heap. */
 void lrb_charge(lua_State *L, lrb_box *box, size_t bytes)
 {
     lrb_state *state = lrb_state_of(L);
@@ -53,18 +53,27 @@ void lrb_charge(lua_State *L, lrb_box *box, size_t bytes)
     state->next_collection = state->native_bytes / 2 * 3 + heap + GARBAGE_ALLOWANCE;
 }
 
+void lrb_close(lua_State *L, lrb_box *box)
+{
+    lr_release(box->handle);
+    if (box->charged)
+        lrb_state_of(L)->native_bytes -= box->charged;
+    *box = (lrb_box){.closed = true};
+}
+
 static void refuse_if_closing(lua_State *L, const char *function)
 {
     if (lrb_state_of(L)->box.closed)
         lrb_raise(L, "%s: the Lua state is closing", function);
 }
 
-/* lua_close does not finalize what other finalizers make: it would leak, or a job run on. */
+/* lua_close does not finalize objects that finalizers create. Unless state_gc closed them, their
+ * handles would leak, and a job's threads would outlive the module. */
 void lrb_close_before_unload(lua_State *L, int index, const char *function)
 {
     index = lua_absindex(L, index);
     refuse_if_closing(L, function);
-    push_slot(L, SLOT_LATECOMERS);
+    push_slot(L, SLOT_LATE_BOXES);
     lua_pushvalue(L, index);
     lua_pushboolean(L, true);
     lua_rawset(L, -3);
@@ -73,7 +82,7 @@ void lrb_close_before_unload(lua_State *L, int index, const char *function)
 
 static int state_gc(lua_State *L)
 {
-    lua_getiuservalue(L, 1, SLOT_LATECOMERS);
+    lua_getiuservalue(L, 1, SLOT_LATE_BOXES);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
         lrb_close(L, lua_touserdata(L, -2));
     lrb_close(L, lua_touserdata(L, 1));
@@ -137,15 +146,14 @@ void lrb_push_weak_table(lua_State *L, const char *mode)
     lua_setmetatable(L, -2);
 }
 
-static void create_state(lua_State *L)
+static void create_state(lua_State *L, bool catches_sigint)
 {
     lrb_state *state = lua_newuserdatauv(L, sizeof *state, SLOT_COUNT);
-    *state =
-        (lrb_state){.next_collection = GARBAGE_ALLOWANCE, .catches_sigint = lrb_sigint_is_caught()};
+    *state = (lrb_state){.next_collection = GARBAGE_ALLOWANCE, .catches_sigint = catches_sigint};
     lua_newtable(L);
     lua_setiuservalue(L, -2, SLOT_WARNED);
     lrb_push_weak_table(L, "k");
-    lua_setiuservalue(L, -2, SLOT_LATECOMERS);
+    lua_setiuservalue(L, -2, SLOT_LATE_BOXES);
     lua_newtable(L);
     lua_pushcfunction(L, state_gc);
     lua_setfield(L, -2, "__gc");
@@ -153,10 +161,10 @@ static void create_state(lua_State *L)
     lua_rawsetp(L, LUA_REGISTRYINDEX, &state_key);
 }
 
-void lrb_open_state(lua_State *L, int rt, int native)
+void lrb_open_state(lua_State *L, int rt, int native, bool catches_sigint)
 {
     if (!lrb_state_of(L)) /* the module can be loaded twice */
-        create_state(L);
+        create_state(L, catches_sigint);
     lua_pushvalue(L, native);
     set_slot(L, SLOT_NATIVE);
     lua_pushcfunction(L, on_warning);

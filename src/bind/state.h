@@ -2,7 +2,7 @@
 #ifndef LRB_STATE_H
 #define LRB_STATE_H
 
-#include "bind/userdata.h"
+#include "bind/class.h"
 
 typedef struct {
     lrb_box box;            /* holds the denoiser, once one is needed */
@@ -12,13 +12,15 @@ typedef struct {
     bool catches_sigint;    /* the host had a handler when it loaded us */
 } lrb_state;
 
-void lrb_open_state(lua_State *L, int rt, int native);
+void lrb_open_state(lua_State *L, int rt, int native, bool catches_sigint);
 lrb_state *lrb_state_of(lua_State *L);
 void lrb_push_native(lua_State *L);
 void lrb_push_weak_table(lua_State *L, const char *mode);
 
 /* Tells the collector how much native memory a box holds. May collect, so call it last. */
 void lrb_charge(lua_State *L, lrb_box *box, size_t bytes);
+/* Releases the handle of a box, for good. */
+void lrb_close(lua_State *L, lrb_box *box);
 /* Makes sure that the box at `index` is closed before the module's code is unloaded. */
 void lrb_close_before_unload(lua_State *L, int index, const char *function);
 /* Borrowed. */

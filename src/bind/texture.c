@@ -1,9 +1,11 @@
-/* Textures, and the kinds of field that take one. */
+#include "bind/texture.h"
+
 #include "base/vec3.h"
 #include "bind/bind.h"
 #include "bind/identity.h"
+#include "bind/image.h"
 #include "bind/kinds.h"
-#include "bind/state.h"
+#include "bind/source.h"
 
 /* ---- Parameters: a value or a texture ---- */
 
@@ -61,101 +63,87 @@ const lrb_kind lrb_color_param_kind = {sizeof(lr_param), .store = store_color_pa
 const lrb_kind lrb_scalar_param_kind = {sizeof(lr_param), .store = store_scalar_param,
                                         .push = push_scalar_param, .keeps = true};
 
-/* ---- Sources: a path or an image ---- */
+/* ---- Wrapping: one mode, or {along u, along v} ---- */
 
-/* A loaded file. Scripts never see one: it reads back as the path in its user value. */
-static const lrb_class bitmap_class = {"bitmap", .slots = 1, .boxed = true};
+static const char *const wrap_names[] = {
+    [LR_WRAP_REPEAT] = "repeat", [LR_WRAP_CLAMP] = "clamp", [LR_WRAP_MIRROR] = "mirror", NULL};
 
-static void prepare_source(lua_State *L, const lrb_given *given)
+static void store_wrap(lua_State *L, const lrb_given *given, void *member)
 {
-    if (lua_type(L, given->index) != LUA_TSTRING)
-        return;
-    const char *path = lrb_check_string(L, given->index, given->function, given->field->name);
-    lrb_box *box = lrb_new_box(L, &bitmap_class);
-    lr_error error;
-    box->handle = lr_bitmap_load(path, &error);
-    if (!box->handle)
-        lrb_raise_error(L, given->function, &error);
-    lua_pushvalue(L, given->index);
-    lua_setiuservalue(L, -2, 1);
-    lua_replace(L, given->index);
-    lrb_charge(L, box, lr_bitmap_bytes(box->handle));
-}
-
-static void store_source(lua_State *L, const lrb_given *given, void *member)
-{
-    const lrb_box *bitmap = lrb_test(L, given->index, &bitmap_class);
-    if (bitmap) {
-        *(lr_source *)member = (lr_source){.bitmap = bitmap->handle};
+    lr_wrap *wrap = member;
+    if (lua_type(L, given->index) == LUA_TSTRING) {
+        wrap[0] = wrap[1] = lrb_check_choice(L, given->index, given->function, "wrap", wrap_names);
         return;
     }
-    const char *name = given->field->name;
-    if (!lrb_test(L, given->index, &lrb_image_class))
-        lrb_raise_expected(L, given->index, given->function, name, "a path or an image");
-    *(lr_source *)member = (lr_source){
-        .image = lrb_check_handle(L, given->index, &lrb_image_class, given->function, name)};
+    if (!lua_istable(L, given->index) || lua_rawlen(L, given->index) != 2)
+        lrb_raise_expected(L, given->index, given->function, "wrap", "a name or a pair of names");
+    for (int axis = 0; axis < 2; axis++) {
+        lua_rawgeti(L, given->index, axis + 1);
+        wrap[axis] = lrb_check_choice(L, -1, given->function, "wrap", wrap_names);
+        lua_pop(L, 1);
+    }
 }
 
-static void push_source(lua_State *L, const void *member)
+static void push_wrap(lua_State *L, const void *member)
 {
-    if (lrb_test(L, -1, &bitmap_class))
-        lua_getiuservalue(L, -1, 1);
-    else
-        lrb_identify(L, &lrb_image_class, ((const lr_source *)member)->image);
+    const lr_wrap *wrap = member;
+    if (wrap[0] == wrap[1]) {
+        lua_pushstring(L, wrap_names[wrap[0]]);
+        return;
+    }
+    lua_createtable(L, 2, 0);
+    for (int axis = 0; axis < 2; axis++) {
+        lua_pushstring(L, wrap_names[wrap[axis]]);
+        lua_rawseti(L, -2, axis + 1);
+    }
 }
 
-const lrb_kind lrb_source_kind = {sizeof(lr_source), prepare_source, store_source, push_source,
-                                  .keeps = true};
-
-/* ---- Pairs: {u, v}, or one number for both ---- */
-
-static void store_pair(lua_State *L, const lrb_given *given, void *member)
-{
-    double *pair = member;
-    if (lua_type(L, given->index) == LUA_TNUMBER)
-        pair[0] = pair[1] = lrb_check_number(L, given->index, given->function, given->field->name);
-    else
-        lrb_check_numbers(L, given->index, given->function, given->field->name,
-                          "a number or {u, v}", pair, 2);
-}
-
-static void push_pair(lua_State *L, const void *member)
-{
-    const double *pair = member;
-    if (pair[0] == pair[1])
-        lua_pushnumber(L, pair[0]);
-    else
-        lrb_push_numbers(L, pair, 2);
-}
-
-static const lrb_kind lrb_pair_kind = {2 * sizeof(double), .store = store_pair, .push = push_pair};
+static const lrb_kind lrb_wrap_kind = {2 * sizeof(lr_wrap), .store = store_wrap, .push = push_wrap};
 
 /* ---- The textures ---- */
 
+/* The core's definition, and the members that scripts see in another form. */
+typedef struct {
+    lr_texture_def core;
+    lr_wrap wrap[2];
+    int uv_set; /* from 1 */
+} texture_def;
+
+static texture_def from_core(lr_texture_def core)
+{
+    lr_wrap wrap_v = core.image.has_wrap_v ? core.image.wrap_v : core.image.wrap;
+    return (texture_def){core, {core.image.wrap, wrap_v}, core.image.uv_set + 1};
+}
+
 static void texture_defaults(int kind, void *definition)
 {
-    *(lr_texture_def *)definition = lr_texture_defaults(kind);
+    *(texture_def *)definition = from_core(lr_texture_defaults(kind));
 }
 
 static void texture_load(const lrb_box *box, void *definition)
 {
-    *(lr_texture_def *)definition = *lr_texture_definition(box->handle);
+    *(texture_def *)definition = from_core(*lr_texture_definition(box->handle));
 }
 
 static bool texture_commit(lrb_box *box, void *definition, const lrb_edit *edit, lr_error *error)
 {
     (void)edit;
+    texture_def *def = definition;
+    def->core.image.wrap = def->wrap[0];
+    def->core.image.has_wrap_v = def->wrap[1] != def->wrap[0];
+    def->core.image.wrap_v = def->core.image.has_wrap_v ? def->wrap[1] : LR_WRAP_REPEAT;
+    def->core.image.uv_set = def->uv_set - 1;
     if (box->handle)
-        return lr_texture_update(box->handle, definition, error);
-    box->handle = lr_texture_create(definition, error);
+        return lr_texture_update(box->handle, &def->core, error);
+    box->handle = lr_texture_create(&def->core, error);
     return box->handle != NULL;
 }
 
-LRB_CHECK_DEFINITION(lr_texture_def);
+LRB_CHECK_DEFINITION(texture_def);
 static const lrb_record record = {
     .defaults = texture_defaults, .load = texture_load, .commit = texture_commit};
 
-#define FIELD(name, kind, member) LRB_FIELD(name, kind, lr_texture_def, member)
+#define FIELD(name, kind, member) LRB_FIELD(name, kind, texture_def, core.member)
 
 static const lrb_field checker_fields[] = {
     {FIELD("even", color_param, checker.even)},
@@ -168,9 +156,12 @@ static const lrb_field checker_fields[] = {
 static const lrb_field image_fields[] = {
     {FIELD("source", source, image.source), .required = true},
     {FIELD("srgb", automatic, image.srgb)},
-    {FIELD("wrap", choice, image.wrap), .choices = LRB_NAMES("repeat", "clamp", "mirror")},
+    {LRB_FIELD("wrap", wrap, texture_def, wrap)},
+    {FIELD("filter", choice, image.filter), .choices = LRB_NAMES("linear", "nearest")},
     {FIELD("scale", pair, image.scale)},
+    {FIELD("rotation", number, image.rotation)},
     {FIELD("offset", pair, image.offset)},
+    {LRB_FIELD("uv_set", integer, texture_def, uv_set), .min = 1, .max = 2},
     {0},
 };
 
@@ -187,20 +178,19 @@ static const lrb_field noise_fields[] = {
     "texture." name, .base = &lrb_texture_class, .fields = (fields_), .record = &record,           \
                      .kind = (kind_), .replaceable = true, .boxed = true
 
-/* In the order of lr_texture_kind. */
 static const lrb_class classes[] = {
     {TEXTURE("checker", LR_TEXTURE_CHECKER, checker_fields)},
-    {TEXTURE("image", LR_TEXTURE_IMAGE, image_fields), .positional = LRB_NAMES("source")},
+    {TEXTURE("image", LR_TEXTURE_IMAGE, image_fields)},
     {TEXTURE("noise", LR_TEXTURE_NOISE, noise_fields)},
     {TEXTURE("marble", LR_TEXTURE_MARBLE, noise_fields)},
 };
 
-static const lrb_class *class_of(const void *handle)
+static int kind_of(const void *handle)
 {
-    return &classes[lr_texture_definition(handle)->kind];
+    return (int)lr_texture_definition(handle)->kind;
 }
 
-const lrb_class lrb_texture_class = {"texture", .class_of = class_of, .boxed = true};
+const lrb_class lrb_texture_class = {"texture", .kind_of = kind_of, .boxed = true};
 
 static void bake_texel(lua_State *L, lr_image *image, int x, int y)
 {
@@ -230,12 +220,11 @@ static int texture_bake(lua_State *L)
     }
     lua_replace(L, 1);
     lua_settop(L, 1);
-    return lrb_construct(L, &classes[LR_TEXTURE_IMAGE]);
+    return lrb_construct(L, lrb_class_of_kind(L, &lrb_texture_class, LR_TEXTURE_IMAGE));
 }
 
 void lrb_open_texture(lua_State *L, int rt)
 {
-    lrb_register(L, &bitmap_class);
     lrb_add_family(L, rt, classes, sizeof classes / sizeof *classes);
     lua_getfield(L, rt, "texture");
     lua_pushcfunction(L, texture_bake);

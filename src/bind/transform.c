@@ -1,7 +1,8 @@
-/* Immutable affine transforms. */
+#include "bind/transform.h"
+
 #include "base/vec3.h"
 #include "bind/bind.h"
-#include "bind/kinds.h"
+#include "bind/vec3.h"
 
 #include <string.h>
 

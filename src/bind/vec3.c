@@ -1,7 +1,7 @@
-/* rt.vec3: three immutable doubles. */
+#include "bind/vec3.h"
+
 #include "base/vec3.h"
 #include "bind/bind.h"
-#include "bind/fields.h"
 
 static void check_finite(lua_State *L, lr_vec3 v, const char *function, const char *field)
 {
@@ -28,7 +28,7 @@ bool lrb_to_vec3(lua_State *L, int index, lr_vec3 *vector)
     return true;
 }
 
-/* Arithmetic lets infinities through, as it does for numbers; they are refused where they land. */
+/* Arithmetic lets infinities through, as it does for numbers; fields refuse them later. */
 static lr_vec3 check_operand(lua_State *L, int index, const char *function, const char *field)
 {
     const lr_vec3 *stored = lrb_test(L, index, &lrb_vec3_class);

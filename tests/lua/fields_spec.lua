@@ -34,6 +34,49 @@ describe("a constructor", function()
     raises("albedo is given twice", rt.material.metal, { 1, 1, 1, albedo = 1 })
   end)
 
+  it("takes its leading arguments in a call or a list, with named fields beside them", function()
+    local picture, grey = rt.image(2, 2), rt.material.lambertian(0.5)
+    local ball, X, Y = rt.sphere(ORIGIN, 1), vec3(1, 0, 0), vec3(0, 1, 0)
+    -- A constructor, its leading fields and their values, and one more field and its value.
+    for _, case in ipairs {
+      { "material.metal", { "albedo" }, { "#fc0" }, "fuzz", 0.1 },
+      { "material.metal", { "albedo", "fuzz" }, { { 1, 0, 0 }, 0.2 }, "opacity", 0.5 },
+      { "material.lambertian", { "albedo" }, { rt.texture.noise() }, "name", "wall" },
+      { "material.dielectric", { "ior" }, { 1.33 }, "thin", true },
+      { "material.emissive", { "radiance" }, { 4 }, "one_sided", true },
+      { "texture.image", { "source" }, { "tests/data/primaries.ppm" }, "scale", 2 },
+      { "background.image", { "source" }, { picture }, "rotation", 90 },
+      { "sphere", { "center", "radius", "material" }, { { 1, 2, 3 }, 4, grey }, "id", 7 },
+      { "box", { "min", "max" }, { ORIGIN, { 1, 2, 3 } }, "material", grey },
+      { "quad", { "corner", "u", "v" }, { ORIGIN, X, Y }, "name", "wall" },
+      { "disk", { "center", "radius" }, { Y, 2 }, "normal", X },
+      { "instance", { "shape", "transform" }, { ball, rt.scale(2) }, "name", "copy" },
+      { "light.point", { "position" }, { Y }, "name", "bulb" },
+    } do
+      local path, names, values, extra, value = table.unpack(case)
+      local make, named = specimens.constructor(path), { [extra] = value }
+      local call, list = { table.unpack(values) }, { [extra] = value, table.unpack(values) }
+      call[#call + 1] = { [extra] = value }
+      for i, name in ipairs(names) do
+        named[name] = values[i]
+      end
+      local expected = make(named)
+      for _, object in ipairs { make(table.unpack(call)), make(list) } do
+        for name in pairs(named) do
+          assert.are.equal(expected[name], object[name], path .. "." .. name)
+        end
+      end
+    end
+    assert.are.equal(1, #rt.group({ ball }, { name = "one" }).shapes)
+  end)
+
+  it("refuses arguments that could be read two ways", function()
+    raises("albedo must be a colour", rt.material.metal, { 0.7, 0.6 })
+    raises("fuzz is given twice", rt.material.metal, 0.5, 0.1, { fuzz = 0.2 })
+    raises("too many arguments (3 is extra)", rt.material.metal, { "#fff", 0.1, 3 })
+    raises("did you mean 'fuzz'", rt.material.metal, "#fff", { fuz = 0.1 })
+  end)
+
   it("sees inherited fields", function()
     local fields = setmetatable({ radius = 2 }, { __index = { center = { 1, 1, 1 }, radius = 9 } })
     local ball = rt.sphere(fields)
@@ -68,6 +111,23 @@ describe("a field", function()
         end
       end
     end
+  end)
+
+  it("that has two forms reads back in the one that holds its value", function()
+    local texture = rt.texture.image { rt.image(1, 1), wrap = { "clamp", "mirror" }, uv_set = 2 }
+    assert.are.same({ { "clamp", "mirror" }, 2 }, { texture.wrap, texture.uv_set })
+    texture.wrap = { "mirror", "mirror" }
+    assert.are.equal("mirror", texture.wrap)
+    texture.wrap, texture.uv_set = nil, nil
+    assert.are.same({ "repeat", 1 }, { texture.wrap, texture.uv_set })
+    raises("did you mean 'clamp'", assign, texture, "wrap", { "repeat", "clmap" })
+  end)
+
+  it("tells a priority of 0 from none", function()
+    local water = rt.material.dielectric { 1.33, priority = 0 }
+    assert.are.equal(0, water.priority)
+    water.priority = nil
+    assert.is_nil(water.priority)
   end)
 
   it("keeps its value when a new one is refused", function()

@@ -1,6 +1,6 @@
-/* Dart throwing, largest sphere first, with a grid to find the neighbours. The grid only saves
- * time: where the spheres go depends on the stream alone. */
-#include "bind/scatter.h"
+/* lr_random_scatter: Poisson-disk sampling by dart throwing, largest sphere first. A grid finds the
+ * neighbours; it only saves time, and has no effect on where the spheres go. */
+#include "luaray/random.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -8,19 +8,20 @@
 
 #include <stdio.h>
 
-/* Each sphere placed earns more throws, so giving up takes time in proportion to what did fit. */
+/* The number of throws allowed grows with each sphere placed, so a hopeless request fails soon. */
 #define FIRST_THROWS 2000000
 #define THROWS_PER_SPHERE 20
 
+#define THROWS_PER_INTERRUPT_CHECK 65536
 #define CELLS_PER_SPHERE 4
 
 typedef struct {
     double radius;
     uint32_t index;
-} turn;
+} pending_sphere;
 
 typedef struct {
-    lrb_ball ball;
+    lr_ball ball;
     uint32_t next; /* in the same cell; counted from 1, with 0 for none */
 } entry;
 
@@ -33,7 +34,7 @@ typedef struct {
     uint32_t count;
 } grid;
 
-static lr_vec3 extent_of(const lrb_scatter_def *def)
+static lr_vec3 extent_of(const lr_scatter_def *def)
 {
     lr_vec3 extent = vec3_sub(def->box.max, def->box.min);
     if (def->on_floor)
@@ -41,7 +42,7 @@ static lr_vec3 extent_of(const lrb_scatter_def *def)
     return extent;
 }
 
-static bool grid_create(grid *g, const lrb_scatter_def *def, lr_error *error)
+static bool grid_create(grid *g, const lr_scatter_def *def, lr_error *error)
 {
     lr_vec3 extent = extent_of(def);
     g->origin = def->box.min;
@@ -82,19 +83,19 @@ static uint32_t *cell_at(const grid *g, int x, int y, int z)
     return &g->cells[((size_t)y * g->size[2] + z) * g->size[0] + x];
 }
 
-static bool overlaps_any(const grid *g, uint32_t first, const lrb_ball *ball)
+static bool overlaps_any(const grid *g, uint32_t first, const lr_ball *ball)
 {
     for (uint32_t i = first; i; i = g->entries[i - 1].next) {
-        const lrb_ball *other = &g->entries[i - 1].ball;
+        const lr_ball *other = &g->entries[i - 1].ball;
         lr_vec3 gap = vec3_sub(ball->center, other->center);
-        double reach = ball->radius + other->radius;
-        if (vec3_dot(gap, gap) < reach * reach)
+        double touching = ball->radius + other->radius;
+        if (vec3_dot(gap, gap) < touching * touching)
             return true;
     }
     return false;
 }
 
-static bool try_to_place(grid *g, const lrb_ball *ball)
+static bool try_to_place(grid *g, const lr_ball *ball)
 {
     int home[3];
     cell_of(g, ball->center, home);
@@ -119,9 +120,9 @@ static bool try_to_place(grid *g, const lrb_ball *ball)
     return true;
 }
 
-static lr_vec3 throw_dart(lrb_stream *stream, const lrb_scatter_def *def, double radius)
+static lr_vec3 throw_dart(lr_random *rng, const lr_scatter_def *def, double radius)
 {
-    lr_vec3 center = lrb_stream_vec3(stream, def->box.min, def->box.max);
+    lr_vec3 center = lr_random_vec3(rng, def->box.min, def->box.max);
     if (def->on_floor)
         center.y = def->box.min.y + radius;
     return center;
@@ -129,8 +130,8 @@ static lr_vec3 throw_dart(lrb_stream *stream, const lrb_scatter_def *def, double
 
 static int larger_first(const void *first, const void *second)
 {
-    const turn *a = first;
-    const turn *b = second;
+    const pending_sphere *a = first;
+    const pending_sphere *b = second;
     if (a->radius != b->radius)
         return a->radius > b->radius ? -1 : 1;
     return a->index < b->index ? -1 : 1;
@@ -143,24 +144,25 @@ static bool fail_to_fit(size_t count, const char *cause, lr_error *error)
                    cause);
 }
 
-static bool draw_radii(lrb_stream *stream, const lrb_scatter_def *def, turn *turns, lr_error *error)
+static bool draw_radii(lr_random *rng, const lr_scatter_def *def, pending_sphere *queue,
+                       lr_error *error)
 {
     lr_vec3 room = vec3_add(extent_of(def), vec3_splat(2 * def->max_radius));
     double volume_left = room.x * room.y * room.z;
     for (uint32_t i = 0; i < def->count; i++) {
-        double radius = lrb_stream_float(stream, def->min_radius, def->max_radius);
-        turns[i] = (turn){radius, i};
+        double radius = lr_random_float(rng, def->min_radius, def->max_radius);
+        queue[i] = (pending_sphere){radius, i};
         volume_left -= 4 * LR_PI / 3 * radius * radius * radius;
         if (volume_left < 0)
             return fail_to_fit(def->count, "their volume is more than there is", error);
     }
     if (def->min_radius < def->max_radius)
-        qsort(turns, def->count, sizeof *turns, larger_first);
+        qsort(queue, def->count, sizeof *queue, larger_first);
     return true;
 }
 
-static bool place_all(lrb_stream *stream, const lrb_scatter_def *def, const turn *turns, grid *g,
-                      lrb_ball *balls, lr_error *error)
+static bool place_all(lr_random *rng, const lr_scatter_def *def, const pending_sphere *queue,
+                      grid *g, lr_ball *balls, lr_error *error)
 {
     for (size_t throws = 0; g->count < def->count; throws++) {
         if (throws > FIRST_THROWS + THROWS_PER_SPHERE * (size_t)g->count) {
@@ -168,24 +170,54 @@ static bool place_all(lrb_stream *stream, const lrb_scatter_def *def, const turn
             snprintf(cause, sizeof cause, "found room for only %zu", (size_t)g->count);
             return fail_to_fit(def->count, cause, error);
         }
-        turn next = turns[g->count];
-        lrb_ball ball = {throw_dart(stream, def, next.radius), next.radius};
+        if (throws % THROWS_PER_INTERRUPT_CHECK == 0 && def->interrupt.asked &&
+            def->interrupt.asked(def->interrupt.user))
+            return lr_fail(error, LR_ERROR_CANCELLED, "interrupted!");
+        pending_sphere next = queue[g->count];
+        lr_ball ball = {throw_dart(rng, def, next.radius), next.radius};
         if (try_to_place(g, &ball))
             balls[next.index] = ball;
     }
     return true;
 }
 
-bool lrb_scatter(lrb_stream *stream, const lrb_scatter_def *def, lrb_ball *balls, lr_error *error)
+static bool check_definition(const lr_scatter_def *def, lr_error *error)
 {
+    lr_vec3 extent = extent_of(def);
+    if (def->count > LR_MAX_SCATTER)
+        return lr_fail(error, LR_ERROR_LIMIT, "count must be at most %d", LR_MAX_SCATTER);
+    if (!(def->min_radius >= 1 / LR_MAX_MAGNITUDE && def->max_radius <= LR_MAX_MAGNITUDE &&
+          def->min_radius <= def->max_radius))
+        return lr_fail(error, LR_ERROR_ARGUMENT,
+                       "the radii must be in rising order, from 1e-12 to 1e12");
+    if (!(extent.x >= 0 && extent.y >= 0 && extent.z >= 0))
+        return lr_fail(error, LR_ERROR_ARGUMENT, "min and max must be in rising order");
+    if (!vec3_is_finite(def->box.min) || !vec3_is_finite(def->box.max) ||
+        fmax(vec3_max_abs(def->box.min), vec3_max_abs(def->box.max)) > LR_MAX_MAGNITUDE)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "min and max must be within 1e12 of the origin");
+    return true;
+}
+
+lr_scatter_def lr_scatter_defaults(void)
+{
+    return (lr_scatter_def){.min_radius = 1, .max_radius = 1};
+}
+
+bool lr_random_scatter(lr_random *rng, const lr_scatter_def *def, lr_ball *balls, lr_error *error)
+{
+    if (!check_definition(def, error))
+        return false;
     if (def->count == 0)
         return true;
+    lr_random advanced = *rng;
     grid g = {0};
-    turn *turns = lr_alloc_raw(def->count, sizeof *turns, error);
-    bool ok = turns && draw_radii(stream, def, turns, error) && grid_create(&g, def, error) &&
-              place_all(stream, def, turns, &g, balls, error);
+    pending_sphere *queue = lr_alloc_raw(def->count, sizeof *queue, error);
+    bool ok = queue && draw_radii(&advanced, def, queue, error) && grid_create(&g, def, error) &&
+              place_all(&advanced, def, queue, &g, balls, error);
     free(g.entries);
     free(g.cells);
-    free(turns);
+    free(queue);
+    if (ok)
+        *rng = advanced;
     return ok;
 }

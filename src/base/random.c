@@ -1,4 +1,4 @@
-#include "bind/stream.h"
+#include "luaray/random.h"
 
 #include "base/hash.h"
 #include "base/vec3.h"
@@ -7,12 +7,12 @@
 
 enum { FORK_INTEGER = 1, FORK_TEXT = 2 };
 
-lrb_stream lrb_stream_start(uint64_t seed)
+lr_random lr_random_from_seed(uint64_t seed)
 {
-    lrb_stream stream = {.seed = seed};
+    lr_random rng = {.seed = seed};
     for (uint64_t i = 0; i < 4; i++)
-        stream.state[i] = lr_mix64(seed + (i + 1) * SPLITMIX_STEP);
-    return stream;
+        rng.state[i] = lr_mix64(seed + (i + 1) * SPLITMIX_STEP);
+    return rng;
 }
 
 static uint64_t fold(uint64_t seed, uint64_t word)
@@ -20,17 +20,17 @@ static uint64_t fold(uint64_t seed, uint64_t word)
     return lr_mix64(lr_mix64(seed + SPLITMIX_STEP) ^ word);
 }
 
-lrb_stream lrb_stream_fork_integer(const lrb_stream *parent, uint64_t key)
+lr_random lr_random_fork_integer(const lr_random *parent, uint64_t key)
 {
-    return lrb_stream_start(fold(fold(parent->seed, FORK_INTEGER), key));
+    return lr_random_from_seed(fold(fold(parent->seed, FORK_INTEGER), key));
 }
 
-lrb_stream lrb_stream_fork_text(const lrb_stream *parent, const char *key, size_t size)
+lr_random lr_random_fork_text(const lr_random *parent, const char *key, size_t size)
 {
     uint64_t seed = fold(parent->seed, FORK_TEXT);
     for (size_t i = 0; i < size; i++)
         seed = fold(seed, (unsigned char)key[i]);
-    return lrb_stream_start(seed);
+    return lr_random_from_seed(seed);
 }
 
 static uint64_t rotate_left(uint64_t x, int bits)
@@ -38,9 +38,9 @@ static uint64_t rotate_left(uint64_t x, int bits)
     return x << bits | x >> (64 - bits);
 }
 
-static uint64_t next_word(lrb_stream *stream)
+static uint64_t next_word(lr_random *rng)
 {
-    uint64_t *s = stream->state;
+    uint64_t *s = rng->state;
     uint64_t word = rotate_left(s[1] * 5, 7) * 9;
     uint64_t shifted = s[1] << 17;
     s[2] ^= s[0];
@@ -52,29 +52,29 @@ static uint64_t next_word(lrb_stream *stream)
     return word;
 }
 
-double lrb_stream_float(lrb_stream *stream, double low, double high)
+double lr_random_float(lr_random *rng, double low, double high)
 {
-    double unit = (double)(next_word(stream) >> 11) * 0x1p-53;
+    double unit = (double)(next_word(rng) >> 11) * 0x1p-53;
     double offset = (high - low) * unit;
     double value = low + offset;
     return value < high ? value : low; /* the sum can round up to high */
 }
 
-uint64_t lrb_stream_integer(lrb_stream *stream, uint64_t last)
+uint64_t lr_random_integer(lr_random *rng, uint64_t last)
 {
     uint64_t mask = last ? UINT64_MAX >> __builtin_clzll(last) : 0;
-    uint64_t value = next_word(stream) & mask;
+    uint64_t value = next_word(rng) & mask;
     while (value > last)
-        value = next_word(stream) & mask;
+        value = next_word(rng) & mask;
     return value;
 }
 
-lr_vec3 lrb_stream_vec3(lrb_stream *stream, lr_vec3 low, lr_vec3 high)
+lr_vec3 lr_random_vec3(lr_random *rng, lr_vec3 low, lr_vec3 high)
 {
     lr_vec3 value; /* an initializer list would leave the order of the draws open */
-    value.x = lrb_stream_float(stream, low.x, high.x);
-    value.y = lrb_stream_float(stream, low.y, high.y);
-    value.z = lrb_stream_float(stream, low.z, high.z);
+    value.x = lr_random_float(rng, low.x, high.x);
+    value.y = lr_random_float(rng, low.y, high.y);
+    value.z = lr_random_float(rng, low.z, high.z);
     return value;
 }
 
@@ -93,21 +93,21 @@ static double portable_log(double x)
 }
 
 /* Marsaglia's polar method. */
-double lrb_stream_normal(lrb_stream *stream)
+double lr_random_normal(lr_random *rng)
 {
     for (;;) {
-        double x = lrb_stream_float(stream, -1, 1);
-        double y = lrb_stream_float(stream, -1, 1);
+        double x = lr_random_float(rng, -1, 1);
+        double y = lr_random_float(rng, -1, 1);
         double square = x * x + y * y;
         if (square > 0 && square < 1)
             return x * sqrt(-2 * portable_log(square) / square);
     }
 }
 
-lr_vec3 lrb_stream_direction(lrb_stream *stream)
+lr_vec3 lr_random_direction(lr_random *rng)
 {
     for (;;) {
-        lr_vec3 p = lrb_stream_vec3(stream, vec3_splat(-1), vec3_splat(1));
+        lr_vec3 p = lr_random_vec3(rng, vec3_splat(-1), vec3_splat(1));
         double square = p.x * p.x + p.y * p.y + p.z * p.z;
         if (square > 0 && square < 1) {
             double length = sqrt(square);

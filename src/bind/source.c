@@ -1,0 +1,54 @@
+#include "bind/source.h"
+
+#include "bind/bind.h"
+#include "bind/identity.h"
+#include "bind/image.h"
+
+/* A loaded file. Scripts never see one: it reads back as the path in its user value. */
+static const lrb_class bitmap_class = {"bitmap", .slots = 1, .boxed = true};
+
+static void prepare_source(lua_State *L, const lrb_given *given)
+{
+    if (lua_type(L, given->index) != LUA_TSTRING)
+        return;
+    const char *path = lrb_check_string(L, given->index, given->function, given->field->name);
+    lrb_box *box = lrb_new_box(L, &bitmap_class);
+    lr_error error;
+    box->handle = lr_bitmap_load(path, &error);
+    if (!box->handle)
+        lrb_raise_error(L, given->function, &error);
+    lua_pushvalue(L, given->index);
+    lua_setiuservalue(L, -2, 1);
+    lua_replace(L, given->index);
+    lrb_charge(L, box, lr_bitmap_bytes(box->handle));
+}
+
+static void store_source(lua_State *L, const lrb_given *given, void *member)
+{
+    const lrb_box *bitmap = lrb_test(L, given->index, &bitmap_class);
+    if (bitmap) {
+        *(lr_source *)member = (lr_source){.bitmap = bitmap->handle};
+        return;
+    }
+    const char *name = given->field->name;
+    if (!lrb_test(L, given->index, &lrb_image_class))
+        lrb_raise_expected(L, given->index, given->function, name, "a path or an image");
+    *(lr_source *)member = (lr_source){
+        .image = lrb_check_handle(L, given->index, &lrb_image_class, given->function, name)};
+}
+
+static void push_source(lua_State *L, const void *member)
+{
+    if (lrb_test(L, -1, &bitmap_class))
+        lua_getiuservalue(L, -1, 1);
+    else
+        lrb_identify(L, &lrb_image_class, ((const lr_source *)member)->image);
+}
+
+const lrb_kind lrb_source_kind = {sizeof(lr_source), prepare_source, store_source, push_source,
+                                  .keeps = true};
+
+void lrb_open_source(lua_State *L)
+{
+    lrb_register(L, &bitmap_class);
+}
