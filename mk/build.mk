@@ -26,7 +26,8 @@ HOST_CFLAGS := $(FEATURE_CFLAGS) $(LUA_CFLAGS) -I$(BUILD)/generated
 KERNEL_CFLAGS := $(if $(filter -O2 -O3,$(lastword $(filter -O%,$(CFLAGS)))),,-O2)
 
 sources = $(sort $(wildcard $(addsuffix /*.$(1),src/* src/*/* src/*/*/* src/*/*/*/*)))
-SOURCES := $(call sources,c)
+OTHER_PLATFORM := $(if $(WINDOWS),posix,windows)
+SOURCES := $(filter-out src/platform/$(OTHER_PLATFORM)/%,$(call sources,c))
 # C++ serves only to call optional libraries. Each such file is empty without its LR_HAVE_ flag.
 CXX_SOURCES := $(if $(USES_CXX),$(call sources,cpp))
 KERNEL_SOURCES := $(filter src/kernel/%,$(SOURCES))

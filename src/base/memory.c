@@ -3,9 +3,8 @@
 #include "base/error.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64 };
 
 /* Never 0, and SIZE_MAX / 2 (which no allocator grants) on overflow. */
 static size_t byte_count(size_t count, size_t size)
@@ -19,11 +18,10 @@ static size_t byte_count(size_t count, size_t size)
 /* Large blocks are read at random, and with small pages each read would miss the TLB. */
 static void *granted(void *memory, size_t bytes, lr_error *error)
 {
-    size_t lead = -(uintptr_t)memory % HUGE_PAGE;
-    if (!memory)
+    if (memory)
+        lr_prefer_huge_pages(memory, bytes);
+    else
         lr_fail_memory(error);
-    else if (bytes >= lead + HUGE_PAGE)
-        madvise((char *)memory + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     return memory;
 }
 
@@ -40,7 +38,7 @@ void *lr_alloc_raw(size_t count, size_t size, lr_error *error)
 void *lr_alloc_aligned(size_t count, size_t size, lr_error *error)
 {
     size_t lines = (byte_count(count, size) - 1) / CACHE_LINE + 1;
-    return granted(aligned_alloc(CACHE_LINE, lines * CACHE_LINE), count * size, error);
+    return granted(lr_system_alloc_aligned(CACHE_LINE, lines * CACHE_LINE), count * size, error);
 }
 
 void *lr_duplicate(const void *items, size_t count, size_t size, lr_error *error)

@@ -1,8 +1,9 @@
-/* Allocation that checks sizes and reports failure. All of it is given back with free(). */
+/* Allocation that checks sizes and reports failure. Give it back with free(). */
 #ifndef LR_BASE_MEMORY_H
 #define LR_BASE_MEMORY_H
 
 #include "luaray.h"
+#include "platform/memory.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 /* A count of 0 still gives a pointer. lr_alloc zeroes; lr_alloc_raw does not. */
 void *lr_alloc(size_t count, size_t size, lr_error *error);
 void *lr_alloc_raw(size_t count, size_t size, lr_error *error);
-/* On a cache line's boundary, and not zeroed. */
+/* On a cache line's boundary, and not zeroed. Give it back with lr_free_aligned. */
 void *lr_alloc_aligned(size_t count, size_t size, lr_error *error);
 void *lr_duplicate(const void *items, size_t count, size_t size, lr_error *error);
 

@@ -1,68 +1,78 @@
 #include "io/file.h"
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
+#include "platform/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool lr_fail_file(lr_error *error, const char *action, const char *path, int cause)
 {
-    char text[128];
     /* The path is cut short so that the cause always fits. */
     return lr_fail(error, cause == ENOMEM ? LR_ERROR_MEMORY : LR_ERROR_FILE,
-                   "cannot %s '%.800s': %s", action, path, strerror_r(cause, text, sizeof text));
+                   "cannot %s '%.800s': %s", action, path, lr_describe_errno(cause).text);
 }
 
-static bool read_open_file(int file, const char *path, lr_buffer *contents, lr_error *error)
+bool lr_open_file(const char *path, int *file, lr_file_info *info, lr_error *error)
 {
-    struct stat status;
-    if (fstat(file, &status) != 0)
-        return lr_fail_file(error, "read", path, errno);
-    if (S_ISDIR(status.st_mode))
+    int cause = lr_file_open(path, file, info);
+    if (cause != 0)
+        return lr_fail_file(error, "read", path, cause);
+    if (info->kind == LR_FILE_REGULAR)
+        return true;
+    lr_file_close(*file);
+    *file = -1;
+    if (info->kind == LR_FILE_FOLDER)
         return lr_fail_file(error, "read", path, EISDIR);
-    if (!S_ISREG(status.st_mode))
-        return lr_fail(error, LR_ERROR_FILE, "cannot read '%s': not a regular file", path);
+    return lr_fail(error, LR_ERROR_FILE, "cannot read '%s': not a regular file", path);
+}
 
-    size_t expected = (size_t)status.st_size, size = 0;
-    unsigned char *bytes = lr_alloc_raw(expected + 1, 1, error);
-    if (!bytes)
-        return lr_fail_within(error, "cannot read '%s': ", path);
-    while (size < expected) {
-        ssize_t count = read(file, bytes + size, expected - size);
-        if (count == 0)
-            break;
-        if (count > 0) {
-            size += (size_t)count;
-        } else if (errno != EINTR) {
-            int cause = errno;
-            free(bytes);
+static bool read_in_steps(int file, const char *path, lr_buffer *contents, size_t expected,
+                          lr_error *error)
+{
+    const size_t step = 16 << 20; /* Ctrl-C is noticed between steps */
+    for (size_t count = step; count == step; contents->size += count) {
+        size_t left = expected - contents->size;
+        int cause =
+            lr_file_read(file, contents->bytes + contents->size, left < step ? left : step, &count);
+        if (cause != 0)
             return lr_fail_file(error, "read", path, cause);
-        }
+        if (!lr_keep_going(error))
+            return false;
     }
-    bytes[size] = '\0';
-    *contents = (lr_buffer){bytes, size};
+    contents->bytes[contents->size] = '\0';
     return true;
 }
 
 bool lr_read_file(const char *path, lr_buffer *contents, lr_error *error)
 {
-    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-    if (file < 0)
-        return lr_fail_file(error, "read", path, errno);
-    bool done = read_open_file(file, path, contents, error);
-    close(file);
+    int file;
+    lr_file_info info;
+    if (!lr_open_file(path, &file, &info, error))
+        return false;
+    lr_buffer buffer = {.bytes = lr_alloc_raw(info.size + 1, 1, error)};
+    bool done = buffer.bytes ? read_in_steps(file, path, &buffer, info.size, error)
+                             : lr_fail_within(error, "cannot read '%s': ", path);
+    lr_file_close(file);
+    if (done)
+        *contents = buffer;
+    else
+        lr_buffer_free(&buffer);
     return done;
+}
+
+bool lr_write_file(const char *path, const void *bytes, size_t size, lr_error *error)
+{
+    int cause = lr_file_replace(path, bytes, size);
+    return cause == 0 || lr_fail_file(error, "write", path, cause);
 }
 
 const char *lr_path_extension(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot + 1 : "";
+    const char *dot = strrchr(lr_path_base_name(path), '.');
+    return dot ? dot + 1 : "";
 }
 
 static int lower_case(char letter)

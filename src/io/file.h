@@ -3,6 +3,10 @@
 #define LR_IO_FILE_H
 
 #include "luaray.h"
+#include "platform/files.h"
+
+/* Opens a regular file for lr_file_read. On failure, *file is -1. */
+bool lr_open_file(const char *path, int *file, lr_file_info *info, lr_error *error);
 
 /* Reads a regular file, and puts a NUL after its `size` bytes. An error names path and cause. */
 bool lr_read_file(const char *path, lr_buffer *contents, lr_error *error);

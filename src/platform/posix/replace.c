@@ -1,25 +1,29 @@
-/* Replacing a file so that readers see all of the old one or all of the new. Functions here that
- * return an int give 0 or an errno value. */
-#include "base/hash.h"
-#include "io/file.h"
+/* lr_file_replace. Functions here that return an int give 0 or an errno value. */
+#include "platform/files.h"
+
+#include "platform/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 100 };
+enum { MAX_LINKS = 40 };
+/* macOS refuses to write 2 GiB at once. */
+enum { LARGEST_WRITE = 1 << 30 };
+
+#ifdef __APPLE__
+#define fdatasync fsync
+#endif
 
 static int write_all(int file, const unsigned char *bytes, size_t size)
 {
     while (size > 0) {
-        ssize_t count = write(file, bytes, size);
+        ssize_t count = write(file, bytes, size < LARGEST_WRITE ? size : LARGEST_WRITE);
         if (count < 0 && errno == EINTR)
             continue;
         if (count <= 0)
@@ -94,21 +98,12 @@ static int create_folders(char *path)
     return 0;
 }
 
-/* Creates a hidden file beside `path` and leaves its name there. O_EXCL is what keeps writers
- * apart, on any machine; the hash only makes a second attempt rare. mkstemp would ignore the
- * umask. */
+/* Creates a hidden file beside `path` and leaves its name there. mkstemp would ignore the umask. */
 static int create_temporary(char path[PATH_MAX], mode_t mode, int *file)
 {
     int cause = EEXIST;
-    for (int attempt = 0; attempt < MAX_NAME_ATTEMPTS && cause == EEXIST; attempt++) {
-        struct timespec now;
-        clock_gettime(CLOCK_REALTIME, &now);
-        uint64_t origin[] = {(uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uint64_t)getpid(),
-                             (uintptr_t)&now, (uint64_t)attempt};
-        char name[40];
-        snprintf(name, sizeof name, ".luaray-%016" PRIx64 ".tmp",
-                 lr_key_of_bytes(origin, sizeof origin).low);
-        cause = replace_base_name(path, name);
+    for (int attempt = 0; attempt < LR_TEMPORARY_ATTEMPTS && cause == EEXIST; attempt++) {
+        cause = replace_base_name(path, lr_name_temporary(attempt).text);
         if (cause == 0) {
             *file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
             cause = *file < 0 ? errno : 0;
@@ -156,7 +151,7 @@ static int replace_file(char *target, const struct stat *old, const void *bytes,
     return cause;
 }
 
-static int write_file(const char *path, const void *bytes, size_t size)
+int lr_file_replace(const char *path, const void *bytes, size_t size)
 {
     if (path[0] == '\0')
         return ENOENT;
@@ -172,10 +167,4 @@ static int write_file(const char *path, const void *bytes, size_t size)
     if (!S_ISREG(old.st_mode) || names_descriptor(target))
         return write_in_place(target, bytes, size);
     return replace_file(target, &old, bytes, size);
-}
-
-bool lr_write_file(const char *path, const void *bytes, size_t size, lr_error *error)
-{
-    int cause = write_file(path, bytes, size);
-    return cause == 0 || lr_fail_file(error, "write", path, cause);
 }
