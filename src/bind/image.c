@@ -1,6 +1,7 @@
 /* Images: pixels, passes, and what is made from them. */
 #include "base/vec3.h"
 #include "bind/bind.h"
+#include "bind/image.h"
 #include "bind/image_files.h"
 #include "bind/kinds.h"
 #include "bind/state.h"

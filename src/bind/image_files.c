@@ -1,6 +1,7 @@
 #include "bind/image_files.h"
 
 #include "bind/bind.h"
+#include "bind/image.h"
 #include "bind/kinds.h"
 
 #include <string.h>
