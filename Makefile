@@ -33,7 +33,7 @@ setup:
 	@mk/setup.sh build test
 
 setup-dev:
-	@mk/setup.sh build test lint ports peers
+	@mk/setup.sh build test lint clang aarch64 windows macos lua5.5 peers
 
 clean:
 	rm -rf $(BUILD) $(MODULE)

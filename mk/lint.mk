@@ -13,6 +13,10 @@ TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(filter %.c,$(F
 # The count of warnings in system headers, which clang-tidy always prints, is only noise.
 tidy = clang-tidy --quiet $(1) -- -fno-caret-diagnostics $(2)
 
+# Debian has no StyLua, and conda-forge's parses only Lua 5.1.
+stylua = export $(TOOLS_PATH); if echo 'local a <const> = 1' | stylua - >/dev/null 2>&1; \
+  then stylua $(1); else echo 'skipped StyLua: none that reads Lua 5.4 is on PATH'; fi
+
 .PHONY: lint lint-all lint-c-format lint-lua lint-types lint-scripts format
 
 lint:
@@ -25,7 +29,7 @@ lint-c-format:
 
 lint-lua:
 	$(Q)$(if $(LUA_FILES),$(TOOLS_PATH) luacheck --quiet --no-color --codes $(LUA_FILES))
-	$(Q)$(if $(LUA_FILES),$(TOOLS_PATH) stylua --check $(LUA_FILES))
+	$(Q)$(if $(LUA_FILES),$(call stylua,--check $(LUA_FILES)))
 
 lint-types:
 	$(Q)$(if $(filter lua/%,$(LUA_FILES)),$(TOOLS_PATH) lua-language-server --check=lua \
@@ -53,4 +57,4 @@ $(foreach isa,$(ISAS),$(eval $(call tidy_kernel_rule,$(isa))))
 
 format:
 	$(Q)$(if $(C_FILES),clang-format -i $(C_FILES))
-	$(Q)$(if $(LUA_FILES),$(TOOLS_PATH) stylua $(LUA_FILES))
+	$(Q)$(if $(LUA_FILES),$(call stylua,$(LUA_FILES)))

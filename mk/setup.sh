@@ -3,7 +3,11 @@
 #   build   compiler, Lua, stb, the optional libraries and ffmpeg
 #   test    what `make test` runs and compares against
 #   lint    what `make lint` runs
-#   ports   clang, the sanitizers' runtimes, and the aarch64 compiler and emulator
+#   clang   clang, the sanitizers' runtimes and libFuzzer
+#   aarch64 the compiler, the emulator and libraries
+#   windows MinGW-w64, Wine, and the sources of Lua and cmocka
+#   macos   zig, as a cross compiler
+#   lua5.5  that interpreter and its headers
 #   bench   what `make bench` needs by itself
 #   peers   Embree and OSPRay
 #   cycles  Blender
@@ -94,17 +98,27 @@ unpack_arm64() {
     rm -r "$scratch"
 }
 
-# conda-forge's StyLua parses only Lua 5.1, so this one comes from its author's npm package.
-install_stylua() {
-    [ ! -x "$deps/bin/stylua" ] || return 0
-    if ! command -v npm >/dev/null; then
-        echo "skipped StyLua: it needs npm on PATH"
-        return 0
-    fi
-    echo "installing StyLua into $deps"
+# unpack_source PACKAGE: the upstream part of Debian's source package, into $deps/sources/PACKAGE.
+# The lists are private, since the system's may name no sources.
+unpack_source() {
+    [ ! -d "$deps/sources/$1" ] || return 0
+    echo "unpacking the source of $1 into $deps"
+    refresh_lists
     scratch=$(mktemp -d)
-    npm install --silent --ignore-scripts --prefix "$scratch" @johnnymorganz/stylua-bin@2.5.2
-    as_owner install -D -m 755 "$(find "$scratch" -type f -name stylua)" "$deps/bin/stylua"
+    mkdir -p "$scratch/lists/partial" "$scratch/unpacked"
+    # shellcheck disable=SC2016
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+        'Created-By: Packages' "Origin: $(sed -n 's/^NAME="\([A-Za-z]*\).*/\1/p' /etc/os-release)" |
+        sort -u >"$scratch/sources.list"
+    for action in update "source --download-only $1"; do
+        # shellcheck disable=SC2086
+        (cd "$scratch" && apt-get -qq -o Dir::Etc::SourceList="$scratch/sources.list" \
+            -o Dir::Etc::SourceParts=/dev/null -o Dir::State::Lists="$scratch/lists" \
+            -o Dir::Cache="$scratch" -o APT::Sandbox::User="$(id -un)" $action)
+    done
+    tar -xf "$scratch"/*.orig.tar.?z -C "$scratch/unpacked" --strip-components=1
+    as_owner mkdir -p "$deps/sources"
+    as_owner cp -r "$scratch/unpacked" "$deps/sources/$1"
     rm -r "$scratch"
 }
 
@@ -133,13 +147,23 @@ for group in "$@"; do
     lint)
         from_apt clang-format clang-tidy lua-argparse lua-filesystem shellcheck pyflakes3
         unpack_lua_tool lua-check luacheck
-        install_stylua
         from_conda lint bin/lua-language-server lua-language-server=3.17
         ;;
-    ports)
-        from_apt clang libclang-rt-dev qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    clang) from_apt clang libclang-rt-dev ;;
+    aarch64)
+        from_apt qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
         unpack_arm64 libcmocka0 libcmocka-dev liblua5.4-0 liblua5.4-dev
         ;;
+    windows)
+        from_apt clang lld gcc-mingw-w64-x86-64-posix wine wine64
+        unpack_source lua5.4
+        unpack_source cmocka
+        ;;
+    macos)
+        from_conda zig bin/zig zig=0.13
+        unpack_source lua5.4
+        ;;
+    lua5.5) from_conda lua5.5 bin/lua lua=5.5 ;;
     bench) from_apt lua-system glmark2-data ;;
     peers) from_conda peers include/ospray embree=4 ospray=3 ;;
     cycles) from_apt blender python3-numpy ;;
