@@ -53,7 +53,10 @@ static const lr_image *layer_of(const lr_image *image, int number)
 
 static unsigned char *put(unsigned char *to, const void *items, size_t count, size_t size)
 {
-    return items ? mempcpy(to, items, count * size) : to;
+    if (!items)
+        return to;
+    memcpy(to, items, count * size);
+    return to + count * size;
 }
 
 static bool encode(const lr_image *image, const void *sums, size_t sums_size, lr_buffer *file,

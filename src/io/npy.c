@@ -67,11 +67,9 @@ static void skip_spaces(lr_cursor *text)
 /* The text that follows `'key':` in the dictionary, or none. */
 static lr_cursor value_of(lr_cursor dictionary, const char *key)
 {
-    const unsigned char *found =
-        memmem(dictionary.next, lr_cursor_left(&dictionary), key, strlen(key));
-    if (!found)
-        return (lr_cursor){dictionary.end, dictionary.end};
-    lr_cursor value = {found + strlen(key), dictionary.end};
+    lr_cursor value = dictionary;
+    while (lr_cursor_left(&value) > 0 && !lr_cursor_accept(&value, key))
+        value.next++;
     while (value.next < value.end && *value.next && strchr("'\": ", *value.next))
         value.next++;
     return value;

@@ -99,6 +99,12 @@ static void the_kind_follows_from_the_statements(void **state)
         {"Ni 1.45\nillum 9\nmap_d cutout.png", LR_LAMBERTIAN},
         {"Ni 1.45\nd 0.1\nillum 4", LR_DIELECTRIC},
         {"illum 7", LR_DIELECTRIC},
+        {"Kd 0.01\nKs 0.3\nTf 0.1\nNi 2.5\nillum 7", LR_DIELECTRIC},
+        {"Kd 0.8 0 0\nTf 1 1 1\nNi 1.5\nillum 4", LR_LAMBERTIAN},
+        {"Kd 0.8 0 0\nKs 0.3\nNi 1.5\nd 0.5\nillum 9", LR_PHONG},
+        {"Kd 0.8\nKs 0.5\nNi 1.45\nd 0.5\nillum 9", LR_PHONG},
+        {"map_Kd color.png\nKs 1\nillum 7", LR_PHONG},
+        {"Kd 0\nKs 1\nillum 7", LR_PHONG},
         {"Ks 0.5\nPr 0", LR_PBR},
         {"map_Pm color.png", LR_PBR},
     };
@@ -112,7 +118,7 @@ static void values_carry_over_and_are_clamped(void **state)
     (void)state;
     lr_material_def def = convert("kd 2 -1 0.5\nKS 0.25\nNs -3\nKe 17 12 4\nd -halo 7");
     expect_vec3(def.color.value, 1, 0, 0.5, 0);
-    expect_vec3(def.specular.value, 0.25, 0.25, 0.25, 0);
+    expect_vec3(def.specular.value, 0.02, 0.02, 0.02, 1e-15);
     expect_vec3(def.emission.value, 17, 12, 4, 0);
     expect_near(def.shininess.value.x, 0, 0);
     expect_near(def.opacity.value.x, 1, 0);
@@ -168,8 +174,45 @@ static void maps_are_read_for_what_they_hold(void **state)
     assert_null(convert("map_Kd color.png\nmap_d color.png").opacity.texture);
     assert_non_null(convert("norm color.png").normal_map);
     assert_non_null(convert("map_Bump -bm 1.0 normals.png").normal_map);
-    assert_null(convert("bump height.png").normal_map);
-    assert_null(convert("map_bump color.png").normal_map);
+    expect_near(convert("map_Bump -bm 0.25 normals.png").normal_scale, 0.25, 0);
+    lr_material_def def = convert("bump -bm 3 height.png");
+    assert_true(def.bump.texture && !def.normal_map);
+    expect_near(def.bump_distance, 0.03, 1e-15);
+    assert_non_null(convert("disp height.png").bump.texture);
+}
+
+static void bumps_keep_their_proportions(void **state)
+{
+    (void)state;
+    put_text("wall.mtl", "newmtl it\nbump -s 2 2 height.png\n");
+    const char *path = put_text("wall.obj", "mtllib wall.mtl\nusemtl it\nv 0 0 0\nv 300 0 0\n"
+                                            "v 0 300 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n");
+    load_model(path, NULL);
+    expect_near(material_of_triangle(0).bump_distance, 0.01 * 150, 1e-9);
+    load_model(path, &(lr_model_options){.fit = 4});
+    expect_near(material_of_triangle(0).bump_distance, 0.01 * 2, 1e-9);
+}
+
+static void highlights_are_as_exporters_mean_them(void **state)
+{
+    (void)state;
+    /* With the light 13.5 degrees off, the half vector is half as far off. */
+    double off = 13.5 * 3.14159265358979 / 180;
+    expect_near(pow(cos(off), convert("Ks 1\nNs 100").shininess.value.x), pow(cos(off / 2), 100),
+                0.005);
+    expect_near(convert("Kd 0.02\nKs 0.5\nNs 250").specular.value.x, 0.04, 1e-15);
+    expect_vec3(convert("Kd 0.1\nKs 0.8 0.6 0.2").specular.value, 0.8, 0.6, 0.2, 0);
+    expect_near(convert("Kd 0\nKs 0.9").specular.value.x, 0.9, 0);
+}
+
+static void nothing_is_invisible_without_a_warning(void **state)
+{
+    (void)state;
+    expect_near(convert("Tr 1").opacity.value.x, 1, 0);
+    assert_int_equal(loaded.warning_count, 0);
+    expect_near(convert("d 0\nTr 1").opacity.value.x, 0, 0);
+    expect_text(loaded.warnings, "'it' is invisible");
+    assert_string_equal(material_of_triangle(0).name, "it");
 }
 
 int main(void)
@@ -183,6 +226,9 @@ int main(void)
         cmocka_unit_test(nonsense_is_a_warning),
         cmocka_unit_test(map_options_are_applied),
         cmocka_unit_test(maps_are_read_for_what_they_hold),
+        cmocka_unit_test(bumps_keep_their_proportions),
+        cmocka_unit_test(highlights_are_as_exporters_mean_them),
+        cmocka_unit_test(nothing_is_invisible_without_a_warning),
     };
     return cmocka_run_group_tests(tests, setup, model_folder_teardown);
 }

@@ -95,7 +95,7 @@ static void faults_are_named_with_their_physical_line(void **state)
     assert_null(try_model(SAMPLES "absent.obj", NULL));
     expect_text(loaded.error.message, "absent.obj': No such file");
     assert_null(try_model(SAMPLES "maps", NULL));
-    expect_text(loaded.error.message, "not a regular file");
+    expect_text(loaded.error.message, "Is a directory");
     assert_null(try_model(SAMPLES "basic.mtl", NULL));
     expect_text(loaded.error.message, "unknown model format");
 }
@@ -181,7 +181,7 @@ static void thousands_of_materials_keep_their_faces(void **state)
     put_text("many.mtl", mtl);
     assert_int_equal(load_text(obj)->material_count, COUNT);
     for (int i = 0; i < DEFINED; i++)
-        expect_near(material_of_triangle(COUNT + i).shininess.value.x, i, 0);
+        expect_near(material_of_triangle(COUNT + i).shininess.value.x, i / 4.0, 0);
     assert_int_equal(loaded.warning_count, 21);
     expect_text(loaded.warnings, "the material 'm2000' is not defined");
     expect_text(loaded.warnings, "further warnings are left out");

@@ -1,13 +1,13 @@
 #include "io/model/assets.h"
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/vec3.h"
 #include "image/image.h"
 #include "io/model/locate.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum { MAX_WARNINGS = 20, NORMAL_MAP_SAMPLES = 4096 };
 
@@ -40,6 +40,8 @@ bool lr_assets_tolerate(lr_assets *assets, const lr_error *cause, lr_error *erro
 {
     if (cause->status == LR_ERROR_MEMORY)
         return lr_fail_memory(error);
+    if (cause->status == LR_ERROR_CANCELLED)
+        return lr_fail(error, cause->status, "%s", cause->message);
     lr_assets_warn(assets, "%s", cause->message);
     return true;
 }
@@ -48,7 +50,7 @@ bool lr_assets_tolerate(lr_assets *assets, const lr_error *cause, lr_error *erro
 static lr_bitmap **slot_for(lr_assets *assets, const char *name, bool *fresh, lr_error *error)
 {
     uint32_t number;
-    if (!lr_array_reserve(&assets->bitmaps, 1, error) ||
+    if (!lr_keep_going(error) || !lr_array_reserve(&assets->bitmaps, 1, error) ||
         !lr_names_add(&assets->bitmap_names, name, &number, error))
         return NULL;
     *fresh = number == assets->bitmaps.count;
@@ -61,14 +63,14 @@ bool lr_assets_load(lr_assets *assets, const char *referrer, const char *name, l
                     lr_error *error)
 {
     lr_path path;
-    struct stat status;
+    lr_file_info info;
     bool found = (lr_locate(referrer, name, &path) ||
                   (referrer != assets->model_path && lr_locate(assets->model_path, name, &path))) &&
-                 stat(path.text, &status) == 0;
+                 lr_file_stat(path.text, &info) == 0;
     char identity[1024];
     if (found)
-        snprintf(identity, sizeof identity, "file %ju %ju", (uintmax_t)status.st_dev,
-                 (uintmax_t)status.st_ino);
+        snprintf(identity, sizeof identity, "file %llu %llu", (unsigned long long)info.device,
+                 (unsigned long long)info.index);
     else
         snprintf(identity, sizeof identity, "missing %s", name);
     bool fresh;
@@ -164,6 +166,24 @@ bool lr_assets_apply_normals(lr_assets *assets, const lr_map *map, lr_material_d
     bool ok = lr_assets_apply(assets, map, &normals, error);
     def->normal_map = normals.texture;
     return ok;
+}
+
+bool lr_assets_apply_bump(lr_assets *assets, const lr_map *map, double strength,
+                          lr_material_def *def, lr_error *error)
+{
+    if (!map->bitmap)
+        return true;
+    bool holds_normals = lr_bitmap_holds_normals(map->bitmap);
+    if (holds_normals ? def->normal_map : def->bump.texture)
+        return true;
+    strength = lr_clamp(strength, -1000, 1000);
+    if (holds_normals) {
+        def->normal_scale = strength;
+        return lr_assets_apply_normals(assets, map, def, error);
+    }
+    def->bump.value = vec3_splat(1);
+    def->bump_distance *= strength;
+    return lr_assets_apply(assets, map, &def->bump, error);
 }
 
 bool lr_bitmap_has_alpha(const lr_bitmap *bitmap)

@@ -28,7 +28,7 @@ void lr_assets_free(lr_assets *assets);
 /* Reports the first few warnings, since a damaged file could give thousands. */
 __attribute__((format(printf, 2, 3))) void lr_assets_warn(lr_assets *assets, const char *format,
                                                           ...);
-/* Makes a warning of a failure and returns true, unless it was memory that failed. */
+/* Makes a warning of a failure and returns true, unless memory ran out or it was cancelled. */
 bool lr_assets_tolerate(lr_assets *assets, const lr_error *cause, lr_error *error);
 
 /* These read each bitmap once. One that is missing or damaged gives a warning and NULL. */
@@ -43,6 +43,11 @@ bool lr_assets_cut_out(lr_assets *assets, lr_bitmap **bitmap, double cutoff, lr_
 bool lr_assets_apply(lr_assets *assets, const lr_map *map, lr_param *param, lr_error *error);
 bool lr_assets_apply_normals(lr_assets *assets, const lr_map *map, lr_material_def *def,
                              lr_error *error);
+
+/* A "bump" map of either sort: it becomes the normal map or the heights, by what it holds, unless
+ * the material has that already. `strength` is 1 unless the file says otherwise. */
+bool lr_assets_apply_bump(lr_assets *assets, const lr_map *map, double strength,
+                          lr_material_def *def, lr_error *error);
 
 /* Whether any texel is less than opaque. */
 bool lr_bitmap_has_alpha(const lr_bitmap *bitmap);

@@ -1,7 +1,6 @@
 #include "io/model/builder.h"
 
 #include "io/model/assets.h"
-#include "scene/bulk.h"
 #include "scene/check.h"
 
 #include <string.h>
@@ -20,6 +19,25 @@ bool lr_check_model_size(const char *things, size_t count, lr_error *error)
                    LR_MAX_PRIMITIVES);
 }
 
+/* At a surveyor's coordinates a float's steps are half a metre. So an axis on which the first
+ * position is this far out gets an origin there, and keeps it while all the others are nearer to it
+ * than to zero. */
+enum { FAR_FROM_ZERO = 16384 };
+
+static double relative_to_origin(lr_builder *builder, size_t axis, double coordinate)
+{
+    double *origin = &builder->origin[axis];
+    if (builder->counts[LR_POSITION] == 0 && fabs(coordinate) >= FAR_FROM_ZERO)
+        *origin = round(coordinate);
+    if (fabs(coordinate - *origin) > fabs(coordinate)) {
+        float *positions = builder->values[LR_POSITION].items;
+        for (size_t i = 0; i < builder->counts[LR_POSITION]; i++)
+            positions[3 * i + axis] = (float)(positions[3 * i + axis] + *origin);
+        *origin = 0;
+    }
+    return coordinate - *origin;
+}
+
 bool lr_builder_add(lr_builder *builder, lr_attribute attribute, const double *values,
                     lr_error *error)
 {
@@ -36,13 +54,16 @@ bool lr_builder_add(lr_builder *builder, lr_attribute attribute, const double *v
             return lr_check_number("a vertex's position", values[i], error);
         usable = false;
     }
-    for (size_t i = 0; i < width; i++)
-        array->items[array->count++] = usable ? (float)values[i] : 0;
+    for (size_t i = 0; i < width; i++) {
+        double value = usable ? values[i] : 0;
+        array->items[array->count++] =
+            (float)(attribute == LR_POSITION ? relative_to_origin(builder, i, value) : value);
+    }
     builder->counts[attribute]++;
     return true;
 }
 
-static bool pad_colors(lr_builder *builder, lr_error *error)
+bool lr_builder_pad_colors(lr_builder *builder, lr_error *error)
 {
     while (builder->colors.count < builder->values[LR_POSITION].count)
         if (!lr_array_push(&builder->colors, -1, error))
@@ -52,11 +73,30 @@ static bool pad_colors(lr_builder *builder, lr_error *error)
 
 bool lr_builder_add_color(lr_builder *builder, lr_vec3 color, lr_error *error)
 {
-    if (!pad_colors(builder, error))
+    if (!lr_builder_pad_colors(builder, error))
         return false;
     vec3_to_floats(lr_clamp_color(color, LR_MAX_MAGNITUDE),
                    builder->colors.items + builder->colors.count - 3);
     return true;
+}
+
+void lr_builder_decode_colors(lr_builder *builder)
+{
+    float *colors = builder->colors.items, of_byte[256];
+    double white = 1;
+    for (size_t i = 0; i < builder->colors.count; i++)
+        white = colors[i] >= 2 ? 255 : white;
+    for (int byte = 0; builder->colors.count > 0 && byte < 256; byte++)
+        of_byte[byte] = (float)lr_srgb_to_linear(byte / 255.0);
+    for (size_t i = 0; i < builder->colors.count; i++) {
+        if (colors[i] <= 0)
+            continue;
+        /* Nearly all are bytes, which the table spares a call of pow. */
+        double encoded = fmin(colors[i] / white, 1);
+        int byte = (int)(255 * encoded + 0.5);
+        bool is_byte = fabs(255 * encoded - byte) < 1e-4;
+        colors[i] = is_byte ? of_byte[byte] : (float)lr_srgb_to_linear(encoded);
+    }
 }
 
 /* Makes an optional array `length` long, with room for `extra` more. */
@@ -87,6 +127,17 @@ static const uint32_t *split_face(lr_builder *builder, const lr_corner *corners,
                : NULL;
 }
 
+static bool extend_smoothing_run(lr_builder *builder, size_t first, size_t end, lr_error *error)
+{
+    size_t count = builder->smoothing_runs.count;
+    lr_smoothing_run *last = count ? &builder->smoothing_runs.items[count - 1] : NULL;
+    lr_smoothing_run run = {builder->smoothing_group, (uint32_t)first, (uint32_t)end};
+    if (!last || last->group != run.group || last->end != run.first)
+        return lr_array_push(&builder->smoothing_runs, run, error);
+    last->end = run.end;
+    return true;
+}
+
 bool lr_builder_add_face(lr_builder *builder, const lr_corner *corners, size_t count,
                          uint32_t material, lr_error *error)
 {
@@ -96,6 +147,8 @@ bool lr_builder_add_face(lr_builder *builder, const lr_corner *corners, size_t c
         return false;
     const uint32_t *order = split_face(builder, corners, count, error);
     if (!order)
+        return false;
+    if (builder->smoothing_group && !extend_smoothing_run(builder, before / 3, triangles, error))
         return false;
     for (int attribute = 0; attribute < LR_ATTRIBUTE_COUNT; attribute++) {
         lr_indices *array = &builder->indices[attribute];
@@ -113,117 +166,65 @@ bool lr_builder_add_face(lr_builder *builder, const lr_corner *corners, size_t c
             catch_up(materials, triangles, material, 0, error));
 }
 
-/* Vertex colours replace the material's, so a vertex without one must repeat it. */
-static void fill_colors(const lr_mesh_def *def, float *colors)
+bool lr_builder_begin_part(lr_builder *builder, const char *name, lr_error *error)
 {
-    for (size_t i = 0; i < 3 * def->triangle_count; i++) {
-        float *color = colors + 3 * (size_t)def->indices[i];
-        if (*color >= 0)
-            continue;
-        uint32_t number = def->triangle_materials ? def->triangle_materials[i / 3] : 0;
-        const lr_material *material = def->materials ? def->materials[number] : NULL;
-        lr_material_def look =
-            material ? lr_material_definition(material) : lr_material_defaults(LR_LAMBERTIAN);
-        vec3_to_floats(look.color.value, color);
-    }
-    for (size_t i = 0; i < 3 * def->vertex_count; i++)
-        colors[i] = colors[i] > 0 ? colors[i] : 0;
+    if (!lr_array_reserve(&builder->parts, 1, error))
+        return false;
+    lr_part part = {lr_duplicate(name, strlen(name) + 1, 1, error),
+                    builder->indices[LR_POSITION].count / 3};
+    if (part.name)
+        builder->parts.items[builder->parts.count++] = part;
+    return part.name != NULL;
 }
 
-static bool fit_vertices(const lr_mesh_def *def, float *vertices, double side, lr_error *error)
+void lr_builder_drop_parts(lr_builder *builder)
 {
-    lr_bounds bounds = lr_mesh_def_bounds(def, NULL);
+    while (builder->parts.count > 0)
+        free(builder->parts.items[--builder->parts.count].name);
+}
+
+static void turn_z_to_y(lr_floats *vectors)
+{
+    for (size_t i = 0; i < vectors->count; i += 3) {
+        float *vector = vectors->items + i, y = vector[1];
+        vector[1] = vector[2];
+        vector[2] = 0 - y; /* never negative zero */
+    }
+}
+
+static bool fit(lr_builder *builder, double side, lr_error *error)
+{
+    const lr_indices *corners = &builder->indices[LR_POSITION];
+    float *positions = builder->values[LR_POSITION].items;
+    lr_bounds bounds = bounds_empty();
+    for (size_t i = 0; i < (corners->count ? corners->count : builder->counts[LR_POSITION]); i++) {
+        size_t vertex = corners->count ? corners->items[i] : i;
+        bounds = bounds_with_point(bounds, vec3_from_floats(positions + 3 * vertex));
+    }
     double longest = vec3_max_abs(vec3_sub(bounds.max, bounds.min));
     if (longest == 0)
-        return lr_refuse(error, "cannot fit a model whose faces are all one point");
+        return lr_refuse(error, "cannot fit a model whose %s are all one point",
+                         corners->count ? "faces" : "vertices");
     lr_vec3 center = bounds_center(bounds);
     const double foot[3] = {center.x, bounds.min.y, center.z};
     /* Only a stray vertex, which no face uses, can need the clamp. */
-    for (size_t i = 0; i < 3 * def->vertex_count; i++)
-        vertices[i] = (float)lr_clamp((vertices[i] - foot[i % 3]) * (side / longest),
-                                      -LR_MAX_MAGNITUDE, LR_MAX_MAGNITUDE);
+    for (size_t i = 0; i < builder->values[LR_POSITION].count; i++)
+        positions[i] = (float)lr_clamp((positions[i] - foot[i % 3]) * (side / longest),
+                                       -LR_MAX_MAGNITUDE, LR_MAX_MAGNITUDE);
+    builder->origin[0] = builder->origin[1] = builder->origin[2] = 0;
     return true;
 }
 
-/* Takes the items of an array of 4-byte values, cut down to `count` and the kernel's slack. */
-static void *take_items(void *array_items, size_t count, bool *ok, lr_error *error)
+bool lr_builder_place(lr_builder *builder, const lr_model_options *options, lr_error *error)
 {
-    float *items;
-    memcpy(&items, array_items, sizeof items);
-    if (!*ok || count == 0)
-        return NULL;
-    items = realloc(items, (count + LR_ROW_SLACK) * sizeof *items);
-    if (!items) {
-        *ok = lr_fail_memory(error);
-        return NULL;
+    if (options->up == LR_UP_Z) {
+        turn_z_to_y(&builder->values[LR_POSITION]);
+        turn_z_to_y(&builder->values[LR_NORMAL]);
+        double y = builder->origin[1];
+        builder->origin[1] = builder->origin[2];
+        builder->origin[2] = 0 - y;
     }
-    memset(items + count, 0, LR_ROW_SLACK * sizeof *items);
-    memset(array_items, 0, sizeof items);
-    return items;
-}
-
-#define take_array(array, ok, error) take_items(&(array)->items, (array)->count, ok, error)
-
-/* Drops values that no face uses, and indices that only repeat those of the positions. */
-static void drop_redundant(lr_builder *builder, lr_attribute attribute)
-{
-    lr_indices *own = &builder->indices[attribute];
-    if (own->count == 0)
-        builder->values[attribute].count = 0;
-    else if (builder->counts[attribute] == builder->counts[LR_POSITION] &&
-             memcmp(own->items, builder->indices[LR_POSITION].items,
-                    own->count * sizeof *own->items) == 0)
-        own->count = 0;
-}
-
-static void take_materials(lr_builder *builder, lr_mesh_def *def)
-{
-    bool any = false;
-    for (size_t i = 0; i < builder->materials.count; i++)
-        any |= builder->materials.items[i] != NULL;
-    if (!any) {
-        builder->triangle_materials.count = 0;
-        return;
-    }
-    def->materials = builder->materials.items;
-    def->material_count = builder->materials.count;
-    memset(&builder->materials, 0, sizeof builder->materials);
-}
-
-lr_mesh *lr_builder_finish(lr_builder *builder, const lr_model_options *options, lr_error *error)
-{
-    lr_mesh_def def = lr_mesh_defaults();
-    def.smooth = options->smooth;
-    def.vertex_count = builder->counts[LR_POSITION];
-    def.uv_count = builder->counts[LR_UV];
-    def.normal_count = builder->counts[LR_NORMAL];
-    def.triangle_count = builder->indices[LR_POSITION].count / 3;
-    if (def.triangle_count == 0) {
-        lr_fail(error, LR_ERROR_FORMAT, "the model has no faces%s",
-                def.vertex_count ? ", only points, lines or curves" : "");
-        return NULL;
-    }
-    drop_redundant(builder, LR_UV);
-    drop_redundant(builder, LR_NORMAL);
-    take_materials(builder, &def);
-    bool ok = builder->colors.count == 0 || pad_colors(builder, error);
-    float *vertices = take_array(&builder->values[LR_POSITION], &ok, error);
-    float *colors = take_array(&builder->colors, &ok, error);
-    def.vertices = vertices;
-    def.colors = colors;
-    def.uvs = take_array(&builder->values[LR_UV], &ok, error);
-    def.normals = take_array(&builder->values[LR_NORMAL], &ok, error);
-    def.indices = take_array(&builder->indices[LR_POSITION], &ok, error);
-    def.uv_indices = take_array(&builder->indices[LR_UV], &ok, error);
-    def.normal_indices = take_array(&builder->indices[LR_NORMAL], &ok, error);
-    def.triangle_materials = take_array(&builder->triangle_materials, &ok, error);
-    if (!ok || (options->fit > 0 && !fit_vertices(&def, vertices, options->fit, error))) {
-        lr_mesh_def_free(&def);
-        return NULL;
-    }
-    if (colors)
-        fill_colors(&def, colors);
-    return lr_mesh_adopt(&def, error);
+    return options->fit == 0 || fit(builder, options->fit, error);
 }
 
 void lr_builder_free(lr_builder *builder)
@@ -238,4 +239,7 @@ void lr_builder_free(lr_builder *builder)
     free(builder->colors.items);
     free(builder->triangle_materials.items);
     free(builder->polygon.items);
+    free(builder->smoothing_runs.items);
+    lr_builder_drop_parts(builder);
+    free(builder->parts.items);
 }

@@ -1,14 +1,11 @@
 #include "io/model/lines.h"
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "io/file.h"
 #include "io/model/words.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { BLOCK_SIZE = 1 << 16 };
 
@@ -20,16 +17,15 @@ static bool refill(lr_lines *lines, lr_error *error)
         memmove(lines->block.items, lines->block.items + lines->next, lines->block.count);
         lines->next = 0;
     }
-    if (!lr_array_reserve(&lines->block, BLOCK_SIZE + 1, error))
+    if (!lr_keep_going(error) || !lr_array_reserve(&lines->block, BLOCK_SIZE + 1, error))
         return false;
-    ssize_t count;
-    do {
-        count = read(lines->file, lines->block.items + lines->block.count, BLOCK_SIZE);
-    } while (count < 0 && errno == EINTR);
-    if (count < 0)
-        return lr_fail_file(error, "read", lines->path, errno);
+    size_t count;
+    int cause =
+        lr_file_read(lines->file, lines->block.items + lines->block.count, BLOCK_SIZE, &count);
+    if (cause)
+        return lr_fail_file(error, "read", lines->path, cause);
     lines->exhausted = count == 0;
-    lines->block.count += (size_t)count;
+    lines->block.count += count;
     lines->block.items[lines->block.count] = '\0';
     return true;
 }
@@ -59,19 +55,15 @@ static bool check_opening(const lr_lines *lines, lr_error *error)
 bool lr_lines_open(lr_lines *lines, const char *path, lr_error *error)
 {
     *lines = (lr_lines){.path = path, .next_line = 1};
-    lines->file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-    struct stat status;
-    if (lines->file < 0 || fstat(lines->file, &status) != 0)
-        return lr_fail_file(error, "read", path, errno);
-    if (!S_ISREG(status.st_mode))
-        return lr_fail(error, LR_ERROR_FILE, "cannot read '%s': not a regular file", path);
-    return refill(lines, error) && check_opening(lines, error);
+    lr_file_info info;
+    return lr_open_file(path, &lines->file, &info, error) && refill(lines, error) &&
+           check_opening(lines, error);
 }
 
 void lr_lines_close(lr_lines *lines)
 {
     if (lines->file >= 0)
-        close(lines->file);
+        lr_file_close(lines->file);
     free(lines->block.items);
 }
 
@@ -126,8 +118,7 @@ bool lr_lines_next(lr_lines *lines, lr_error *error)
         *ending = '\0';
         lines->next += end;
         /* Files that were joined together have byte-order marks in the middle too. */
-        bool marked = *start == '\xef' && lr_starts_with(start, "\xef\xbb\xbf");
-        lines->statement = marked ? start + 3 : start;
+        lines->statement = lr_skip_byte_order_mark(start);
         return true;
     }
 }

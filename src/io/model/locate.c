@@ -2,60 +2,60 @@
 
 #include "io/file.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static bool is_file(const char *path)
+typedef struct {
+    lr_path name;
+    bool found;
+} entry_search;
+
+static bool compare_entry(void *context, const char *name)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    entry_search *search = context;
+    search->found = lr_equal_ignoring_case(name, search->name.text);
+    if (search->found)
+        memcpy(search->name.text, name, strlen(name));
+    return !search->found;
 }
 
 /* Respells `entry`, the last part of `path`, the way its folder has it. */
 static bool match_case(char *path, char *entry)
 {
-    char first = *entry;
+    entry_search search = {0};
+    size_t size = strlen(entry) + 1;
+    memcpy(search.name.text, entry, size);
     *entry = '\0';
-    DIR *folder = opendir(entry == path ? "." : path);
-    *entry = first;
-    if (!folder)
-        return false;
-    const struct dirent *candidate;
-    do {
-        candidate = readdir(folder);
-    } while (candidate && !lr_equal_ignoring_case(candidate->d_name, entry));
-    if (candidate)
-        memcpy(entry, candidate->d_name, strlen(entry) + 1);
-    closedir(folder);
-    return candidate != NULL;
+    lr_folder_list(entry == path ? "." : path, compare_entry, &search);
+    memcpy(entry, search.name.text, size);
+    return search.found;
 }
 
 static bool look_in(const char *referrer, const char *subfolder, const char *name, lr_path *found)
 {
-    const char *slash = strrchr(referrer, '/');
-    int folder_length = slash && *name != '/' ? (int)(slash + 1 - referrer) : 0;
+    int folder_length =
+        lr_path_is_absolute(name) ? 0 : (int)(lr_path_base_name(referrer) - referrer);
+    lr_file_info info;
     char *path = found->text;
-    if (snprintf(path, PATH_MAX, "%.*s%s%s", folder_length, referrer, subfolder, name) >= PATH_MAX)
+    if (snprintf(path, LR_PATH_MAX, "%.*s%s%s", folder_length, referrer, subfolder, name) >=
+        LR_PATH_MAX)
         return false;
     for (char *entry = path + folder_length; *entry;) {
         entry += strspn(entry, "/");
         char *end = entry + strcspn(entry, "/"), separator = *end;
         *end = '\0';
-        if (access(path, F_OK) != 0 && !match_case(path, entry))
+        if (lr_file_stat(path, &info) != 0 && !match_case(path, entry))
             return false;
         *end = separator;
         entry = end;
     }
-    return is_file(path);
+    return lr_file_stat(path, &info) == 0 && info.kind == LR_FILE_REGULAR;
 }
 
 bool lr_locate(const char *referrer, const char *name, lr_path *found)
 {
     lr_path slashed;
-    if (snprintf(slashed.text, PATH_MAX, "%s", name) >= PATH_MAX)
+    if (snprintf(slashed.text, LR_PATH_MAX, "%s", name) >= LR_PATH_MAX)
         return false;
     for (char *at = slashed.text; (at = strchr(at, '\\'));)
         *at = '/';

@@ -2,11 +2,10 @@
 #ifndef LR_IO_MODEL_LOCATE_H
 #define LR_IO_MODEL_LOCATE_H
 
-#include <limits.h>
-#include <stdbool.h>
+#include "platform/files.h"
 
 typedef struct {
-    char text[PATH_MAX];
+    char text[LR_PATH_MAX];
 } lr_path;
 
 /* Looks for `name` from the folder of the file `referrer`: as written, with backslashes as slashes

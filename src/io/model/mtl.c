@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/vec3.h"
-#include "io/model/formats.h"
+#include "io/model/readers.h"
 #include "io/model/words.h"
 
 typedef enum { COLOR, NUMBER, MAP } argument_kind;
@@ -20,7 +20,10 @@ static const struct {
     {"map_Ks", LR_MTL_KS, MAP}, {"map_Ke", LR_MTL_KE, MAP},      {"map_Ns", LR_MTL_NS, MAP},
     {"map_d", LR_MTL_D, MAP},   {"map_Pr", LR_MTL_PR, MAP},      {"map_Pm", LR_MTL_PM, MAP},
     {"norm", LR_MTL_NORM, MAP}, {"map_Kn", LR_MTL_NORM, MAP},    {"map_Bump", LR_MTL_BUMP, MAP},
-    {"bump", LR_MTL_BUMP, MAP},
+    {"bump", LR_MTL_BUMP, MAP}, {"disp", LR_MTL_DISP, MAP},      {"map_Disp", LR_MTL_DISP, MAP},
+    {"Ka", LR_MTL_KA, COLOR},   {"Ps", LR_MTL_PS, COLOR},        {"map_Ps", LR_MTL_PS, MAP},
+    {"Pc", LR_MTL_PC, NUMBER},  {"Pcr", LR_MTL_PCR, NUMBER},     {"map_refl", LR_MTL_REFL, MAP},
+    {"refl", LR_MTL_REFL, MAP},
 };
 
 typedef struct {
@@ -72,10 +75,11 @@ static lr_channel channel_named(char letter)
 }
 
 /* False at the first word that is no option: the file's name, which may well start with '-'. */
-static bool take_map_option(char **at, lr_map *map, double *gain)
+static bool take_map_option(char **at, lr_mtl_entry *entry)
 {
-    static const char *const ignored[] = {"-blendu", "-blendv", "-bm",   "-boost",
-                                          "-cc",     "-texres", "-type", "-colorspace"};
+    lr_map *map = &entry->map;
+    static const char *const ignored[] = {"-blendu", "-blendv", "-boost",     "-cc",
+                                          "-texres", "-type",   "-colorspace"};
     double unused[3], base_and_gain[2] = {0, 1};
     if (lr_take_word(at, "-s")) {
         take_numbers(at, map->scale, 2);
@@ -87,7 +91,10 @@ static bool take_map_option(char **at, lr_map *map, double *gain)
         take_numbers(at, unused, 3);
     } else if (lr_take_word(at, "-mm")) {
         take_numbers(at, base_and_gain, 2);
-        *gain = base_and_gain[1];
+        entry->gain = base_and_gain[1];
+    } else if (lr_take_word(at, "-bm")) {
+        if (!take_numbers(at, &entry->bump_strength, 1))
+            *at = lr_skip_word(*at);
     } else if (lr_take_word(at, "-clamp")) {
         map->wrap = lr_starts_with(*at, "on") ? LR_WRAP_CLAMP : LR_WRAP_REPEAT;
         *at = lr_skip_word(*at);
@@ -105,16 +112,16 @@ static bool take_map_option(char **at, lr_map *map, double *gain)
     return true;
 }
 
-static bool read_map(mtl_reader *r, char *at, lr_map *map, double *gain, lr_error *error)
+static bool read_map(mtl_reader *r, char *at, lr_mtl_entry *entry, lr_error *error)
 {
-    *map = LR_PLAIN_MAP;
-    *gain = 1;
-    while (take_map_option(&at, map, gain)) {
+    entry->map = LR_PLAIN_MAP;
+    entry->gain = entry->bump_strength = 1;
+    while (take_map_option(&at, entry)) {
     }
     /* Some exporters put the options after the name. */
     for (char *word = lr_skip_word(at); *word; word = lr_skip_word(word)) {
         char *rest = word;
-        while (take_map_option(&rest, map, gain)) {
+        while (take_map_option(&rest, entry)) {
         }
         if (rest != word) {
             *word = '\0';
@@ -122,7 +129,7 @@ static bool read_map(mtl_reader *r, char *at, lr_map *map, double *gain, lr_erro
         }
     }
     const char *name = lr_trim_name(at);
-    return !*name || lr_assets_load(r->assets, r->lines.path, name, &map->bitmap, error);
+    return !*name || lr_assets_load(r->assets, r->lines.path, name, &entry->map.bitmap, error);
 }
 
 static bool read_property(mtl_reader *r, char *at, lr_error *error)
@@ -130,9 +137,14 @@ static bool read_property(mtl_reader *r, char *at, lr_error *error)
     for (size_t i = 0; i < sizeof statements / sizeof *statements; i++) {
         if (!lr_take_word(&at, statements[i].keyword))
             continue;
+        /* Only Blender gives these a meaning here: how metallic the surface is. */
+        bool metallic =
+            statements[i].property == LR_MTL_KA || statements[i].property == LR_MTL_REFL;
+        if (metallic && !r->current.from_blender)
+            break;
         lr_mtl_entry *entry = &r->current.entries[statements[i].property];
         if (statements[i].argument == MAP)
-            return read_map(r, at, &entry->map, &entry->gain, error);
+            return read_map(r, at, entry, error);
         lr_error cause;
         if (read_value(at, statements[i].argument, &entry->value, &cause))
             entry->given = true;
@@ -149,7 +161,7 @@ static bool finish_material(mtl_reader *r, lr_error *error)
     if (!r->slot)
         return true;
     *r->slot = lr_mtl_convert(&r->current, r->assets, error);
-    r->current = (lr_mtl){0};
+    r->current = (lr_mtl){.from_blender = r->current.from_blender};
     return *r->slot != NULL;
 }
 
@@ -160,11 +172,15 @@ static bool read_statements(mtl_reader *r, const lr_names *names, lr_material **
         if (!r->lines.statement)
             return finish_material(r, error);
         char *at = lr_skip_blanks(r->lines.statement);
-        if (lr_take_word(&at, "newmtl")) {
+        if (*at == '#') {
+            r->current.from_blender |=
+                !r->slot && lr_starts_with(lr_skip_blanks(at + 1), "Blender");
+        } else if (lr_take_word(&at, "newmtl")) {
             if (!finish_material(r, error))
                 return false;
             uint32_t number = lr_names_find(names, lr_trim_name(at));
             r->slot = number != LR_NO_INDEX && !materials[number] ? &materials[number] : NULL;
+            r->current.name = r->slot ? names->list.items[number] : NULL;
         } else if (r->slot && !read_property(r, at, error)) {
             return false;
         }

@@ -5,6 +5,7 @@
 #include "io/model/assets.h"
 
 typedef enum {
+    LR_MTL_KA,
     LR_MTL_KD,
     LR_MTL_KS,
     LR_MTL_KE,
@@ -15,9 +16,14 @@ typedef enum {
     LR_MTL_TR,
     LR_MTL_PR,
     LR_MTL_PM,
+    LR_MTL_PS,
+    LR_MTL_PC,
+    LR_MTL_PCR,
     LR_MTL_ILLUM,
     LR_MTL_NORM,
     LR_MTL_BUMP,
+    LR_MTL_DISP,
+    LR_MTL_REFL,
     LR_MTL_PROPERTY_COUNT
 } lr_mtl_property;
 
@@ -25,12 +31,15 @@ typedef struct {
     bool given;
     lr_vec3 value; /* a single number is in all three */
     lr_map map;
-    double gain; /* multiplies the map */
+    double gain;          /* multiplies the map */
+    double bump_strength; /* -bm */
 } lr_mtl_entry;
 
 /* Starts as {0}. */
 typedef struct {
     lr_mtl_entry entries[LR_MTL_PROPERTY_COUNT];
+    const char *name;
+    bool from_blender; /* the file's opening comment says so */
 } lr_mtl;
 
 /* The nearest of our materials. */

@@ -1,15 +1,16 @@
 /* Wavefront OBJ: the polygons, and the names of their materials. */
 #include "base/error.h"
-#include "io/model/formats.h"
 #include "io/model/locate.h"
+#include "io/model/readers.h"
 #include "io/model/words.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A face that refers to something further down the file. */
 typedef struct {
     size_t line, corner_count;
-    uint32_t material;
+    uint32_t material, smoothing_group;
 } early_face;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     lr_names libraries, materials;
     LR_ARRAY(char) material_name; /* of the last usemtl */
     uint32_t material;            /* its number, or LR_NO_INDEX until a face uses it */
+    bool has_objects;
     LR_ARRAY(early_face) early_faces;
     LR_ARRAY(lr_corner) corners; /* of the early faces, then of the face being read */
 } obj_reader;
@@ -116,7 +118,8 @@ static bool read_face(obj_reader *r)
     if (r->material == LR_NO_INDEX && !lr_names_add(&r->materials, name, &r->material, r->error))
         return false;
     if (first_early) {
-        early_face face = {lr_lines_number(r->lines, first_early), count, r->material};
+        early_face face = {lr_lines_number(r->lines, first_early), count, r->material,
+                           r->builder->smoothing_group};
         return lr_array_push(&r->early_faces, face, r->error);
     }
     r->corners.count = first;
@@ -132,6 +135,25 @@ static bool read_material_name(obj_reader *r)
     memcpy(r->material_name.items, name, size);
     r->material = LR_NO_INDEX;
     return true;
+}
+
+/* Objects name the parts of a model, and so do groups in a file without objects. */
+static bool read_part_name(obj_reader *r, bool is_object)
+{
+    if (is_object && !r->has_objects)
+        lr_builder_drop_parts(r->builder);
+    r->has_objects |= is_object;
+    return is_object != r->has_objects ||
+           lr_builder_begin_part(r->builder, lr_trim_name(r->at), r->error);
+}
+
+/* "s 0" and "s off" end smoothing, and "s on" is group 1. */
+static uint32_t smoothing_group_of(char *text)
+{
+    double number;
+    if (lr_take_number(&text, &number))
+        return (uint32_t)lr_clamp(fabs(number), 0, UINT32_MAX);
+    return lr_take_word(&text, "on");
 }
 
 static bool read_statement(obj_reader *r)
@@ -161,6 +183,14 @@ static bool read_statement(obj_reader *r)
         return read_material_name(r);
     if (lr_take_word(&r->at, "mtllib"))
         return lr_names_add(&r->libraries, lr_trim_name(r->at), &number, r->error);
+    if (lr_take_word(&r->at, "o"))
+        return read_part_name(r, true);
+    if (lr_take_word(&r->at, "g"))
+        return read_part_name(r, false);
+    if (lr_take_word(&r->at, "s"))
+        r->builder->smoothing_group = smoothing_group_of(r->at);
+    else if (lr_take_word(&r->at, "l") || lr_take_word(&r->at, "cstype"))
+        r->builder->has_lines = true;
     return true;
 }
 
@@ -184,12 +214,15 @@ static bool add_early_face(obj_reader *r, const early_face *face, const lr_corne
             if (index != LR_NO_INDEX && index >= r->builder->counts[attribute])
                 return fail_index(r, attribute, index + 1LL);
         }
+    r->builder->smoothing_group = face->smoothing_group;
     return lr_builder_add_face(r->builder, corners, face->corner_count, face->material, r->error);
 }
 
 static bool add_early_faces(obj_reader *r)
 {
     const lr_corner *corners = r->corners.items;
+    if (r->early_faces.count > 0) /* they come out of order, so a part is no longer one range */
+        lr_builder_drop_parts(r->builder);
     for (size_t i = 0; i < r->early_faces.count; i++) {
         const early_face *face = &r->early_faces.items[i];
         if (!add_early_face(r, face, corners))
@@ -197,17 +230,6 @@ static bool add_early_faces(obj_reader *r)
         corners += face->corner_count;
     }
     return true;
-}
-
-/* Vertex colours come from photographs, so they are sRGB: up to 1, or else up to 255. */
-static void decode_colors(lr_floats *colors)
-{
-    double white = 1;
-    for (size_t i = 0; i < colors->count; i++)
-        white = colors->items[i] >= 2 ? 255 : white;
-    for (size_t i = 0; i < colors->count; i++)
-        if (colors->items[i] > 0)
-            colors->items[i] = (float)lr_srgb_to_linear(lr_clamp(colors->items[i] / white, 0, 1));
 }
 
 /* Cuts the first name off a list of libraries. Names may hold spaces, so one ends with ".mtl". */
@@ -251,6 +273,10 @@ static bool read_materials(obj_reader *r, lr_assets *assets)
         for (char *list = r->libraries.list.items[i]; *list;)
             if (!read_library(r, take_library_name(&list), assets, &complete))
                 return false;
+    for (size_t i = 0; i < builder->materials.count; i++) {
+        const lr_material *material = builder->materials.items[i];
+        builder->bump_in_uv_units |= material && lr_material_definition(material).bump.texture;
+    }
     for (size_t i = 0; complete && i < r->materials.list.count; i++) {
         const char *name = r->materials.list.items[i];
         if (!builder->materials.items[i] && *name && strcmp(name, "(null)") != 0)
@@ -264,7 +290,7 @@ bool lr_obj_read(lr_lines *lines, lr_assets *assets, lr_builder *builder, lr_err
 {
     obj_reader r = {.lines = lines, .builder = builder, .error = error, .material = LR_NO_INDEX};
     bool ok = read_statements(&r) && add_early_faces(&r) && read_materials(&r, assets);
-    decode_colors(&builder->colors);
+    lr_builder_decode_colors(builder);
     lr_names_free(&r.libraries);
     lr_names_free(&r.materials);
     free(r.material_name.items);

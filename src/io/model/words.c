@@ -59,14 +59,14 @@ static bool take_non_finite(char **text, const char *digits, double *value)
 }
 
 /* Returns `text` itself if no exponent starts there. */
-static char *read_exponent(char *text, long *exponent)
+static char *read_exponent(char *text, int64_t *exponent)
 {
     if (*text != 'e' && *text != 'E')
         return text;
     char *at = text + 1 + (text[1] == '-' || text[1] == '+');
     if (!lr_is_digit(*at))
         return text;
-    long magnitude = 0;
+    int64_t magnitude = 0;
     for (; lr_is_digit(*at); at++)
         if (magnitude < 100000000)
             magnitude = magnitude * 10 + (*at - '0');
@@ -74,7 +74,7 @@ static char *read_exponent(char *text, long *exponent)
     return at;
 }
 
-static double times_power_of_ten(double value, long exponent)
+static double times_power_of_ten(double value, int64_t exponent)
 {
     static const double exact[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -91,7 +91,7 @@ bool lr_take_number(char **text, double *value)
     bool negative = **text == '-';
     char *digits = *text + (negative || **text == '+'), *at = digits;
     uint64_t mantissa = 0;
-    long exponent = 0;
+    int64_t exponent = 0;
     for (; lr_is_digit(*at); at++) {
         if (mantissa < full)
             mantissa = mantissa * 10 + (uint64_t)(*at - '0');

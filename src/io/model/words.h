@@ -1,4 +1,4 @@
-/* The words, names and numbers of an OBJ or MTL statement. Nothing here depends on the locale. */
+/* The words, names and numbers of a model in text. Nothing here depends on the locale. */
 #ifndef LR_IO_MODEL_WORDS_H
 #define LR_IO_MODEL_WORDS_H
 
@@ -30,6 +30,11 @@ static inline char *lr_skip_blanks(char *text)
     while (lr_is_blank(*text))
         text++;
     return text;
+}
+
+static inline char *lr_skip_byte_order_mark(char *text)
+{
+    return text[0] == '\xef' && text[1] == '\xbb' && text[2] == '\xbf' ? text + 3 : text;
 }
 
 /* The start of the word after this one. */
