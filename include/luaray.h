@@ -42,6 +42,7 @@ extern "C" {
 #include "luaray/material.h"
 #include "luaray/model.h"
 #include "luaray/object.h"
+#include "luaray/random.h"
 #include "luaray/render.h"
 #include "luaray/scene.h"
 #include "luaray/texture.h"

@@ -1,8 +1,10 @@
 /* rt.render, rt.start and the shots that rt.animate renders: their options, and starting a job. */
 #include "bind/bind.h"
+#include "bind/camera.h"
+#include "bind/image.h"
 #include "bind/job.h"
 #include "bind/kinds.h"
-#include "bind/state.h"
+#include "bind/scene.h"
 
 #include <inttypes.h>
 
