@@ -44,6 +44,9 @@ lr_mesh *lr_mesh_create(const lr_mesh_def *def, lr_error *error);
  * and tangents are as many as the mesh's own, or NULL to keep those. */
 lr_mesh *lr_mesh_deform(const lr_mesh *mesh, const float *vertices, const float *normals,
                         const float *tangents, lr_error *error);
+/* The same geometry with as many other materials. */
+lr_mesh *lr_mesh_with_materials(const lr_mesh *mesh, lr_material *const *materials,
+                                lr_error *error);
 const lr_mesh_def *lr_mesh_definition(const lr_mesh *mesh);
 /* The area of the triangles under `transform`, which may be NULL. */
 double lr_mesh_area(const lr_mesh *mesh, const lr_transform *transform);

@@ -30,19 +30,23 @@ struct lr_mesh {
      * or of any length. Without indices of their own they follow def.indices. */
     const float *shading_normals;
     const uint32_t *shading_normal_indices;
+    /* Optional, retained: the mesh with the same faces from which this one was derived. It has no
+     * base itself, and owns every array that the two share. */
+    lr_mesh *base;
 };
 
 /* Like lr_mesh_create, but takes over def's arrays (from malloc, with LR_ROW_SLACK) and its
  * references to materials instead of copying them, even if it fails. */
 lr_mesh *lr_mesh_adopt(const lr_mesh_def *def, lr_error *error);
 
-/* The position of a corner; triangle t has corners 3t to 3t + 2. */
+/* The position of a corner, less def->origin, as in bulk.bounds. Triangle t has corners 3t to 3t
+ * + 2. */
 static inline lr_vec3 lr_mesh_corner(const lr_mesh_def *def, size_t corner)
 {
     return vec3_from_floats(def->vertices + 3 * (size_t)def->indices[corner]);
 }
 
-/* Of the triangles under `transform`, which may be NULL. */
+/* Of the triangles, def->origin included, under `transform`, which may be NULL. */
 lr_bounds lr_mesh_def_bounds(const lr_mesh_def *def, const lr_transform *transform);
 /* Frees what lr_mesh_adopt would have taken over. */
 void lr_mesh_def_free(const lr_mesh_def *def);
