@@ -34,7 +34,6 @@ typedef struct {
     lr_bounds box; /* holds the centres */
     double min_radius, max_radius;
     bool on_floor; /* the spheres rest on box.min.y instead */
-    lr_interrupt interrupt;
 } lr_scatter_def;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "luaray/random.h"
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/vec3.h"
 
@@ -12,7 +13,6 @@
 #define FIRST_THROWS 2000000
 #define THROWS_PER_SPHERE 20
 
-#define THROWS_PER_INTERRUPT_CHECK 65536
 #define CELLS_PER_SPHERE 4
 
 typedef struct {
@@ -170,9 +170,8 @@ static bool place_all(lr_random *rng, const lr_scatter_def *def, const pending_s
             snprintf(cause, sizeof cause, "found room for only %zu", (size_t)g->count);
             return fail_to_fit(def->count, cause, error);
         }
-        if (throws % THROWS_PER_INTERRUPT_CHECK == 0 && def->interrupt.asked &&
-            def->interrupt.asked(def->interrupt.user))
-            return lr_fail(error, LR_ERROR_CANCELLED, "interrupted!");
+        if (!lr_keep_going(error))
+            return false;
         pending_sphere next = queue[g->count];
         lr_ball ball = {throw_dart(rng, def, next.radius), next.radius};
         if (try_to_place(g, &ball))

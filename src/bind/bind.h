@@ -2,14 +2,8 @@
 #ifndef LRB_BIND_H
 #define LRB_BIND_H
 
-#include "bind/background.h"
-#include "bind/camera.h"
 #include "bind/constructor.h"
-#include "bind/image.h"
-#include "bind/material.h"
 #include "bind/metatable.h"
-#include "bind/scene.h"
-#include "bind/vec3.h"
 
 /* Each adds its part to the `rt` table, or to the private `native` one, at an absolute index. */
 void lrb_open_vec3(lua_State *L, int rt);

@@ -3,10 +3,10 @@
 #include "bind/bind.h"
 #include "bind/image.h"
 #include "bind/interrupt.h"
+#include "platform/clock.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 enum { SLOT_PROGRESS = 1 };
 enum { FILM_BYTES_PER_PIXEL = 32 };
@@ -121,21 +121,14 @@ static bool report(lua_State *L, int index)
     return true;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 /* Never raises. A progress function that closes the job ends the wait. */
 static outcome wait_for(lua_State *L, int index, double seconds)
 {
     job_box *job = lua_touserdata(L, index);
-    double deadline = now() + seconds;
+    double deadline = lr_now() + seconds;
     while (!job->ended && !job->box.closed) {
         lrb_hook before = lrb_get_hook(L);
-        bool over = lr_job_wait(job->box.handle, fmax(0, fmin(poll_seconds, deadline - now())));
+        bool over = lr_job_wait(job->box.handle, fmax(0, fmin(poll_seconds, deadline - lr_now())));
         if (lrb_interrupted(L, before))
             return INTERRUPTED;
         if (over)
@@ -143,7 +136,7 @@ static outcome wait_for(lua_State *L, int index, double seconds)
         update_fraction(job);
         if (!report(L, index))
             return RAISED;
-        if (now() >= deadline)
+        if (lr_now() >= deadline)
             return TIMED_OUT;
     }
     return ENDED;

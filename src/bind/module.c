@@ -78,7 +78,8 @@ __attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
     lua_setfield(L, rt, "features");
     lrb_add_functions(L, native, native_functions);
 
-    lrb_open_state(L, rt, native, lrb_sigint_is_caught());
+    lrb_open_state(L, rt, native);
+    lrb_open_interrupt(L);
     lrb_open_identity(L);
     lrb_open_vec3(L, rt);
     lrb_open_color(L, rt);

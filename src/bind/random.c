@@ -225,31 +225,22 @@ static lr_scatter_def read_scatter(lua_State *L, int table)
     return def;
 }
 
-typedef struct {
-    lua_State *L;
-    lrb_hook before;
-} interrupt_check;
-
-static bool is_interrupted(void *user)
-{
-    const interrupt_check *check = user;
-    return lrb_interrupted(check->L, check->before);
-}
-
 static int random_scatter(lua_State *L)
 {
     lr_random *rng = check_self(L, SCATTER, 1);
     lr_scatter_def def = read_scatter(L, 2);
     lr_ball *balls = lua_newuserdatauv(L, def.count * sizeof *balls, 0);
-    interrupt_check check = {L, lrb_get_hook(L)};
-    def.interrupt = (lr_interrupt){is_interrupted, &check};
     lr_error error;
-    if (!lr_random_scatter(rng, &def, balls, &error))
+    lrb_watch watch;
+    lrb_begin_watch(L, &watch);
+    bool placed = lr_random_scatter(rng, &def, balls, &error);
+    lrb_end_watch(&watch);
+    if (!placed)
         lrb_raise_error(L, SCATTER, &error);
 
     lua_createtable(L, (int)def.count, 0);
     for (size_t i = 0; i < def.count; i++) {
-        if (i % 65536 == 0 && is_interrupted(&check))
+        if (i % 65536 == 0 && lrb_interrupted(L, watch.before))
             lrb_raise(L, SCATTER ": interrupted!");
         lua_createtable(L, 0, 2);
         lrb_push_vec3(L, balls[i].center);

@@ -146,10 +146,10 @@ void lrb_push_weak_table(lua_State *L, const char *mode)
     lua_setmetatable(L, -2);
 }
 
-static void create_state(lua_State *L, bool catches_sigint)
+static void create_state(lua_State *L)
 {
     lrb_state *state = lua_newuserdatauv(L, sizeof *state, SLOT_COUNT);
-    *state = (lrb_state){.next_collection = GARBAGE_ALLOWANCE, .catches_sigint = catches_sigint};
+    *state = (lrb_state){.next_collection = GARBAGE_ALLOWANCE};
     lua_newtable(L);
     lua_setiuservalue(L, -2, SLOT_WARNED);
     lrb_push_weak_table(L, "k");
@@ -161,10 +161,10 @@ static void create_state(lua_State *L, bool catches_sigint)
     lua_rawsetp(L, LUA_REGISTRYINDEX, &state_key);
 }
 
-void lrb_open_state(lua_State *L, int rt, int native, bool catches_sigint)
+void lrb_open_state(lua_State *L, int rt, int native)
 {
     if (!lrb_state_of(L)) /* the module can be loaded twice */
-        create_state(L, catches_sigint);
+        create_state(L);
     lua_pushvalue(L, native);
     set_slot(L, SLOT_NATIVE);
     lua_pushcfunction(L, on_warning);

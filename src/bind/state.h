@@ -9,10 +9,9 @@ typedef struct {
     uint64_t edits;         /* how often a scene, or anything that one can hold, has changed */
     size_t native_bytes;    /* charged to open boxes */
     size_t next_collection; /* in native bytes */
-    bool catches_sigint;    /* the host had a handler when it loaded us */
 } lrb_state;
 
-void lrb_open_state(lua_State *L, int rt, int native, bool catches_sigint);
+void lrb_open_state(lua_State *L, int rt, int native);
 lrb_state *lrb_state_of(lua_State *L);
 void lrb_push_native(lua_State *L);
 void lrb_push_weak_table(lua_State *L, const char *mode);
