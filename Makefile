@@ -1,7 +1,7 @@
 # `make` builds luaray.so and build/libluaray.a. docs/install.md lists the targets and variables.
 
 ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell nproc)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || sysctl -n hw.ncpu)
 endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
@@ -20,7 +20,8 @@ else
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-include mk/config.mk mk/build.mk mk/install.mk mk/test.mk mk/variants.mk mk/bench.mk mk/lint.mk
+include mk/config.mk mk/build.mk mk/install.mk mk/test.mk mk/variants.mk mk/ports.mk
+include mk/bench.mk mk/lint.mk
 
 .PHONY: all cover setup setup-dev clean
 
@@ -33,7 +34,7 @@ setup:
 	@mk/setup.sh build test
 
 setup-dev:
-	@mk/setup.sh build test lint clang aarch64 windows macos lua5.5 peers
+	@mk/setup.sh build test lint clang aarch64 windows macos lua5.5
 
 clean:
 	rm -rf $(BUILD) $(MODULE)

@@ -12,15 +12,15 @@ description = {
   detailed = [[
     Renders spheres, meshes, lights and physically based materials on all cores, to stills,
     animations and labelled data sets. It needs the stb headers (libstb-dev), and uses zlib,
-    tinyexr, Assimp and Open Image Denoise where it finds them.
+    OpenEXR, tinygltf, Assimp, Open Image Denoise and SDL where it finds them.
   ]],
   license = "MIT",
   labels = { "graphics", "rendering" },
 }
 
-supported_platforms = { "linux" }
+supported_platforms = { "linux", "macosx", "msys2_mingw_w64", "mingw32" }
 
-dependencies = { "lua >= 5.4, < 5.5" }
+dependencies = { "lua >= 5.4, < 5.6" }
 
 build = {
   type = "make",
@@ -32,6 +32,9 @@ build = {
     LUA_INCDIR = "$(LUA_INCDIR)",
     MODULE_DIR = "$(LIBDIR)",
     TYPES_DIR = "$(PREFIX)/types",
+  },
+  platforms = {
+    mingw32 = { variables = { CC = "clang", CXX = "clang++", LUA_LIBS = "$(LUA_LIBDIR)/$(LUALIB)" } },
   },
   copy_directories = {},
 }

@@ -1,8 +1,8 @@
 # The module and the static library.
 
-MODULE := $(if $(filter build,$(BUILD)),,$(BUILD)/)luaray.so
+MODULE := $(if $(filter build,$(BUILD)),,$(BUILD)/)luaray$(call by_system,.so,.so,.dll)
 LIBRARY := $(BUILD)/libluaray.a
-LUA_ENV := LUA_CPATH='$(abspath $(dir $(MODULE)))/?.so;;'
+LUA_ENV := LUA_CPATH='$(abspath $(dir $(MODULE)))/?$(suffix $(MODULE));;'
 
 ISAS := baseline $(if $(filter x86_64-%,$(MACHINE)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
@@ -10,11 +10,16 @@ ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 
 # These follow CFLAGS on the command line, so that no override loses them. Without contraction,
 # a picture does not depend on which products a compiler chooses to fuse.
-COMMON_FLAGS := -D_GNU_SOURCE -Iinclude -Isrc -fPIC -pthread -fvisibility=hidden \
+COMMON_FLAGS := -D_GNU_SOURCE -Iinclude -Isrc $(call by_system,-fPIC -pthread,-fPIC,) -fvisibility=hidden \
   -fno-math-errno -ffp-contract=off -ffunction-sections -fdata-sections -Wall -Wextra -Wshadow \
   $(if $(WERROR),-Werror)
 REQUIRED_CFLAGS := -std=c11 $(COMMON_FLAGS)
 REQUIRED_CXXFLAGS := -std=c++17 $(COMMON_FLAGS) -fvisibility-inlines-hidden
+ifneq ($(WINDOWS),)
+ifeq ($(findstring clang,$(shell $(CC) --version)),)
+$(error gcc does not align the stack for AVX on Windows: build with CC=clang CXX=clang++)
+endif
+endif
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
   -fno-omit-frame-pointer)
 COMPILE := $(CC) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) $(REQUIRED_CFLAGS)
@@ -34,9 +39,12 @@ KERNEL_SOURCES := $(filter src/kernel/%,$(SOURCES))
 HOST_SOURCES := $(filter-out $(KERNEL_SOURCES),$(SOURCES))
 LUA_SOURCES := $(sort $(wildcard lua/luaray/*.lua))
 EMBEDDED_LUA := $(BUILD)/generated/lua_sources.inc
+BIND_SOURCES := $(filter src/bind/%,$(SOURCES))
 # The C++ files come first, because they take longest.
-OBJECTS := $(CXX_SOURCES:%.cpp=$(BUILD)/%.cpp.o) $(HOST_SOURCES:%.c=$(BUILD)/%.o) \
-  $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o))
+CORE_OBJECTS := $(CXX_SOURCES:%=%.o) $(patsubst %.c,%.o,$(filter-out $(BIND_SOURCES),$(HOST_SOURCES))) \
+  $(foreach isa,$(ISAS),$(KERNEL_SOURCES:.c=.$(isa).o))
+# The core has no Lua in it, so a build for another Lua can take it from a finished CORE_BUILD.
+OBJECTS := $(addprefix $(or $(CORE_BUILD),$(BUILD))/,$(CORE_OBJECTS)) $(BIND_SOURCES:%.c=$(BUILD)/%.o)
 
 # $(SETTINGS)/NAME holds the text of SETTING_NAME and is touched only when that changes, so a
 # target can depend on flags and on lists of files.
@@ -54,11 +62,14 @@ $(SETTINGS)/%: required-packages
 	@printf '%s\n' $(call quoted,$(SETTING_$*)) | cmp -s - $@ || \
 	  printf '%s\n' $(call quoted,$(SETTING_$*)) > $@
 
+# The module takes Lua's functions from its host, except on Windows, where a DLL names their source.
 # nodelete: lua_close unloads the module, and optional libraries keep threads of their own.
+LINUX_MODULE := -shared -Wl,--version-script=mk/exports.map,-z,nodelete,--gc-sections
+MACOS_MODULE := -shared -undefined dynamic_lookup -Wl,-dead_strip
+WINDOWS_MODULE := -shared -Wl,--gc-sections $(LUA_LIBS)
 $(MODULE): $(OBJECTS) mk/exports.map $(SETTINGS)/link $(SETTINGS)/objects
 	$(call say,LINK,$@)
-	$(Q)$(LINK) -shared -Wl,--version-script=mk/exports.map,-z,nodelete,--gc-sections \
-	  $(OBJECTS) $(LIBS) -o $@
+	$(Q)$(LINK) $(OBJECTS) $($(call by_system,LINUX,MACOS,WINDOWS)_MODULE) $(LIBS) -o $@
 	@$(foreach name,$(NOT_FOUND),echo '  built without the optional $($(name)_PACKAGE)';)
 
 $(LIBRARY): $(OBJECTS) $(SETTINGS)/objects

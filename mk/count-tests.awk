@@ -1,5 +1,6 @@
 # Reads the TAP that run-tests.sh gathers. Shows everything but passes, and counts.
 
+{ sub(/\r$/, "") }
 /^(not )?ok .*# SKIP/ { skipped++; sub(/^.*# SKIP */, ""); print "  skipped: " $0; next }
 /^ok / { passed++; next }
 /^not ok / { failed++ }

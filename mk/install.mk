@@ -1,7 +1,7 @@
 # Installing, and packing for LuaRocks.
 
 PREFIX ?= /usr/local
-MODULE_DIR ?= $(PREFIX)/lib/lua/5.4
+MODULE_DIR ?= $(PREFIX)/lib/lua/$(LUA_VERSION)
 TYPES_DIR ?= $(PREFIX)/share/luaray/types
 
 VERSION = $(shell sed -n 's/^.define LR_VERSION "\(.*\)"/\1/p' include/luaray.h)
@@ -15,22 +15,25 @@ space := $() $()
 
 .PHONY: install install-module uninstall rock
 
+# $(call install_into,FOLDER,MODE,FILES). Only GNU's install has -D and -t.
+install_into = install -d $(call staged,$(1)) && install -m $(2) $(3) $(call staged,$(1))
+
 install-module: $(MODULE)
-	install -D -m 755 -t $(call staged,$(MODULE_DIR)) $(MODULE)
-	install -D -m 644 -t $(call staged,$(TYPES_DIR)) $(TYPES)
+	$(call install_into,$(MODULE_DIR),755,$(MODULE))
+	$(call install_into,$(TYPES_DIR),644,$(TYPES))
 
 # There is only the static library, so what it needs is in Libs and not Libs.private.
 install: install-module $(LIBRARY)
-	install -D -m 644 -t $(call staged,$(PREFIX)/lib) $(LIBRARY)
-	install -D -m 644 -t $(call staged,$(PREFIX)/include) $(HEADERS)
-	install -D -m 644 -t $(call staged,$(PREFIX)/include/luaray) $(HEADER_PARTS)
+	$(call install_into,$(PREFIX)/lib,644,$(LIBRARY))
+	$(call install_into,$(PREFIX)/include,644,$(HEADERS))
+	$(call install_into,$(PREFIX)/include/luaray,644,$(HEADER_PARTS))
 	@printf '%s\n' $(call quoted,prefix=$(subst $(space),\ ,$(PREFIX))) '' 'Name: luaray' \
 	  'Description: A CPU path tracer for C and Lua' 'Version: $(VERSION)' \
-	  'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lluaray $(LIBS)' | \
-	  install -D -m 644 /dev/stdin $(call staged,$(PREFIX)/lib/pkgconfig/luaray.pc)
+	  'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lluaray $(LIBS)' >$(BUILD)/luaray.pc
+	$(call install_into,$(PREFIX)/lib/pkgconfig,644,$(BUILD)/luaray.pc)
 
 uninstall:
-	rm -f $(call staged,$(MODULE_DIR)/luaray.so) $(call staged,$(PREFIX)/lib/libluaray.a) \
+	rm -f $(call staged,$(MODULE_DIR)/$(notdir $(MODULE))) $(call staged,$(PREFIX)/lib/libluaray.a) \
 	  $(call staged,$(PREFIX)/lib/pkgconfig/luaray.pc) \
 	  $(foreach file,$(HEADERS) $(HEADER_PARTS),$(call staged,$(PREFIX)/$(file))) \
 	  $(foreach file,$(notdir $(TYPES)),$(call staged,$(TYPES_DIR)/$(file)))

@@ -8,7 +8,7 @@ unset MAKEFLAGS MFLAGS MAKELEVEL
 
 run_one() {
     case $1 in
-    *.lua) timeout 1200 lua5.4 "$(command -v busted)" --output=TAP "$1" ;;
+    *.lua) timeout 1200 ${SPEC_RUNNER:-lua5.4 $(command -v busted) --output=TAP} "$1" ;;
     *) CMOCKA_MESSAGE_OUTPUT=TAP timeout 1200 ${EMULATOR:-} "$1" ;;
     esac
 }

@@ -9,8 +9,6 @@
 #   macos   zig, as a cross compiler
 #   lua5.5  that interpreter and its headers
 #   bench   what `make bench` needs by itself
-#   peers   Embree and OSPRay
-#   cycles  Blender
 # What does not come through apt goes under $LUARAY_DEPS.
 set -eu
 
@@ -164,9 +162,8 @@ for group in "$@"; do
         unpack_source lua5.4
         ;;
     lua5.5) from_conda lua5.5 bin/lua lua=5.5 ;;
-    bench) from_apt lua-system glmark2-data ;;
-    peers) from_conda peers include/ospray embree=4 ospray=3 ;;
-    cycles) from_apt blender python3-numpy ;;
+    bench) from_apt lua-system lua-filesystem glmark2-data ;;
+    peers | cycles) ;;
     *)
         echo "setup.sh: unknown group '$group'" >&2
         exit 2

@@ -5,7 +5,7 @@ chosen = $(filter-out $(call containing,$(EXCEPT),$(1)),$(if $(ONLY),$(call cont
 
 C_TESTS := $(sort $(wildcard tests/c/test_*.c))
 C_SUPPORT := $(filter-out $(C_TESTS),$(wildcard tests/c/*.c))
-TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call chosen,$(C_TESTS)))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%$(EXE),$(call chosen,$(C_TESTS)))
 LUA_SPECS := $(call chosen,$(sort $(wildcard tests/lua/*_spec.lua)))
 SUPPORT_LIBRARY := $(BUILD)/tests/libsupport.a
 
@@ -38,11 +38,13 @@ test-install:
 test-slurm: $(MODULE)
 	$(LUA_ENV) tests/slurm/run.sh
 
+$(BUILD)/tests/%.o: private HOST_CFLAGS += $(if $(WINDOWS),-include tests/ports/windows_compat.h)
+
 $(SUPPORT_LIBRARY): $(C_SUPPORT:%.c=$(BUILD)/%.o)
 	@mkdir -p $(@D)
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/tests/c/test_%: $(BUILD)/tests/c/test_%.o $(SUPPORT_LIBRARY) $(LIBRARY) $(SETTINGS)/link
+$(BUILD)/tests/c/test_%$(EXE): $(BUILD)/tests/c/test_%.o $(SUPPORT_LIBRARY) $(LIBRARY) $(SETTINGS)/link
 	$(call say,LINK,$@)
 	$(Q)$(LINK) $(filter %.o %.a,$^) $(TEST_LDFLAGS) -lcmocka $(LUA_LIBS) $(LIBS) -o $@
 

@@ -2,11 +2,9 @@
 
 FUZZ_SECONDS ?= 60
 THREADED_TESTS := thread job render worker embed
-ARM64 := $(LUARAY_DEPS)/arm64
-ARM64_LIBS := $(ARM64)/usr/lib/aarch64-linux-gnu
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(call chosen,$(wildcard tests/fuzz/*.c)))
 
-.PHONY: test-isas test-asan test-tsan test-clang test-minimal test-aarch64 fuzz run-fuzzers
+.PHONY: test-isas test-asan test-tsan test-clang test-minimal fuzz run-fuzzers
 
 # `make test` takes the best instruction set that the CPU has. This runs the pictures on the others.
 test-isas: $(MODULE)
@@ -28,12 +26,6 @@ test-clang:
 
 test-minimal:
 	@$(MAKE) BUILD=$(BUILD)/minimal MINIMAL=1 test
-
-test-aarch64:
-	@$(MAKE) BUILD=$(BUILD)/aarch64 MINIMAL=1 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
-	  CPPFLAGS='-isystem $(ARM64)/usr/include -isystem $(ARM64)/usr/include/aarch64-linux-gnu' \
-	  LUA_INCDIR=$(ARM64)/usr/include/lua5.4 LDFLAGS='-L$(ARM64_LIBS) -Wl,-rpath,$(ARM64_LIBS)' \
-	  EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' test-c
 
 fuzz:
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link \

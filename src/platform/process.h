@@ -16,9 +16,12 @@ bool lr_sigint_is_caught(void);
 /* A running program. What it prints is kept until lr_child_free, so it never blocks on writing. */
 typedef struct lr_child lr_child;
 
+/* At the end of an argument, this names the program's standard output, as a file that can seek. */
+#define LR_CHILD_STDOUT_PATH "/dev/stdout"
+
 /* Looks for argv[0] on PATH. `argv` ends with NULL. */
 int lr_child_start(char *const *argv, lr_child **child);
-/* Writes to its input, waiting a tenth of a second at most. *count may be less than `size`. */
+/* Writes to its input, but returns soon: *count may be less than `size`, or 0. */
 int lr_child_write(lr_child *child, const void *bytes, size_t size, size_t *count);
 /* Ends its input, and waits a tenth of a second at most. Once it has exited, returns true with the
  * status as a shell gives it. */

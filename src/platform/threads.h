@@ -5,6 +5,9 @@
 
 #include <pthread.h>
 
+/* Ample for the deepest tree and texture, yet a thousand threads still fit a small address cap. */
+enum { LR_STACK_BYTES = 2 << 20 };
+
 /* Returns 0 or an errno value. The thread takes no signals, so the host's handlers keep running on
  * the host's threads. */
 int lr_thread_create(pthread_t *thread, void *(*run)(void *), void *argument);

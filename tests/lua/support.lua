@@ -3,6 +3,8 @@ local assert = require "luassert"
 
 local support = {}
 
+support.on_windows = package.config:sub(1, 1) == "\\"
+
 ---Quotes a word for the shell.
 function support.quote(word)
   return "'" .. tostring(word):gsub("'", [['\'']]) .. "'"
@@ -38,18 +40,35 @@ function Folder:write(name, bytes)
 end
 
 function Folder:remove()
-  os.execute("rm -rf " .. support.quote(self.path))
+  if support.on_windows then
+    os.execute(('rmdir /s /q "%s"'):format((self.path:gsub("/", "\\"))))
+  else
+    os.execute("rm -rf " .. support.quote(self.path))
+  end
 end
 Folder.__close = Folder.remove
 
 ---A new, empty folder: `local folder <close> = support.temp_folder()`. Its path is `folder.path`.
 function support.temp_folder()
+  if support.on_windows then
+    local path = ("%s\\luaray-%x"):format(os.getenv "TEMP", math.random(0))
+    assert(os.execute(('mkdir "%s"'):format(path)))
+    return setmetatable({ path = path:gsub("\\", "/") }, Folder)
+  end
   local pipe <close> = assert(io.popen "mktemp -d")
   return setmetatable({ path = assert(pipe:read "l") }, Folder)
 end
 
+---Skips the running test on Windows.
+function support.needs_posix()
+  if support.on_windows then
+    _G.pending "needs a POSIX system"
+  end
+end
+
 ---Runs a shell command. Returns `{ status =, stdout =, stderr = }`; a signal gives 128 + n.
 function support.shell(command)
+  support.needs_posix()
   local folder <close> = support.temp_folder()
   local stdout, stderr = folder:file "stdout", folder:file "stderr"
   local redirected = "(%s\n) </dev/null >%s 2>%s"

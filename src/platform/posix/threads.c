@@ -6,15 +6,12 @@
 #include <signal.h>
 #include <time.h>
 
-/* Ample for the deepest tree and texture, yet a thousand threads still fit a small address cap. */
-enum { STACK_BYTES = 2 << 20 };
-
 int lr_thread_create(pthread_t *thread, void *(*run)(void *), void *argument)
 {
     pthread_attr_t attributes;
     sigset_t all, before;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, LR_STACK_BYTES);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     int failure = pthread_create(thread, &attributes, run, argument);
