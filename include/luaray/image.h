@@ -11,10 +11,11 @@ typedef enum {
     LR_PASS_ID,      /* 1 channel: the object's id at the pixel's centre; 0 for a miss */
     LR_PASS_ELEMENT, /* 1 channel: its sphere or triangle, from 1; 0 for a miss */
     LR_PASS_COLOR,   /* an ordinary picture: 4 channels, alpha premultiplied */
-    LR_PASS_COUNT = LR_PASS_COLOR /* of the passes before LR_PASS_COLOR */
+    /* New passes go here. */
+    LR_PASS_COUNT = LR_PASS_COLOR /* the passes of release 0.1; loop up to LR_PASS_LIMIT instead */
 } lr_pass;
 
-/* Above every pass. Unlike the values of lr_pass, it grows. */
+/* Above every value of lr_pass. Unlike those values, it grows. */
 #define LR_PASS_LIMIT 6
 
 typedef struct {
@@ -33,7 +34,12 @@ typedef struct {
     lr_stats stats;
 } lr_image_info;
 
-typedef enum { LR_TONEMAP_NONE, LR_TONEMAP_ACES, LR_TONEMAP_REINHARD } lr_tonemap;
+typedef enum {
+    LR_TONEMAP_NONE,
+    LR_TONEMAP_ACES,
+    LR_TONEMAP_REINHARD,
+    LR_TONEMAP_NEUTRAL
+} lr_tonemap;
 typedef enum { LR_TRANSFER_SRGB, LR_TRANSFER_GAMMA2, LR_TRANSFER_LINEAR } lr_transfer;
 
 typedef struct {
@@ -41,6 +47,9 @@ typedef struct {
     lr_tonemap tonemap;
     lr_transfer transfer;
     int quality; /* JPEG, 1 to 100 */
+    /* Put behind the picture after tone mapping, so that 1 is the display's white. */
+    bool has_background;
+    lr_vec3 background;
 } lr_save_options;
 
 typedef struct {
@@ -66,6 +75,14 @@ bool lr_image_compare(const lr_image *a, const lr_image *b, lr_difference *diffe
                       lr_error *error);
 /* Joins slices of one render's samples. Refuses overlapping, denoised or mismatched ones. */
 lr_image *lr_image_merge(lr_image *const *images, size_t count, lr_error *error);
+
+/* A new picture of below's size: `top` over it, with its top left pixel at x, y. What lies outside
+ * is cut off. */
+lr_image *lr_image_over(const lr_image *top, const lr_image *below, int x, int y, lr_error *error);
+/* A denoised copy, guided by its albedo and normal passes if it has them. A NULL `denoiser` starts
+ * one for this call, and 0 `threads` means the CPUs that this process may use. */
+lr_image *lr_image_denoise(const lr_image *image, lr_denoiser *denoiser, int threads,
+                           lr_error *error);
 
 /* Wherever save options are taken, NULL means these. */
 lr_save_options lr_save_defaults(void);

@@ -20,9 +20,10 @@
 
 ---@class luaray.save_options
 ---@field exposure? number in stops
----@field tonemap? "none"|"aces"|"reinhard"
+---@field tonemap? "none"|"aces"|"reinhard"|"neutral"
 ---@field transfer? "srgb"|"gamma2"|"linear"
 ---@field quality? integer of a JPEG; default 95
+---@field background? luaray.color put behind the picture after tone mapping
 
 ---Linear pixels with premultiplied alpha. Pixel (1, 1) is at the top left.
 ---@class luaray.image
@@ -77,6 +78,18 @@ function image:show(options) end
 ---@return luaray.image
 function image:visualize() end
 
+---A denoised copy, guided by the albedo and normal passes if it has them.
+---@param options {threads: integer?}?
+---@return luaray.image
+function image:denoise(options) end
+
+---A new image of `below`'s size: this one on top of it, with its top left pixel at x, y.
+---@param below luaray.image
+---@param x integer? default 1
+---@param y integer? default 1
+---@return luaray.image
+function image:over(below, x, y) end
+
 ---Ends this handle, as <close> does.
 function image:close() end
 
@@ -89,7 +102,7 @@ local rt = {}
 ---@return luaray.image
 function rt.image(width, height) end
 
----Reads whatever `image:save` writes.
+---Reads whatever `image:save` writes, and WebP.
 ---@param path string
 ---@return luaray.image
 function rt.load_image(path) end

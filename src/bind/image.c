@@ -1,15 +1,32 @@
 /* Images: pixels, passes, and what is made from them. */
+#include "bind/image.h"
 #include "base/vec3.h"
 #include "bind/bind.h"
-#include "bind/image.h"
 #include "bind/image_files.h"
+#include "bind/interrupt.h"
 #include "bind/kinds.h"
 #include "bind/state.h"
+#include "image/passes.h"
 #include "luaray_lua.h"
+
+#include <limits.h>
 
 enum { SLOT_PASSES = 1 };
 
 const char *const lrb_pass_names[] = {"depth", "normal", "albedo", "id", "element", NULL};
+
+lr_pass lrb_check_pass(lua_State *L, int index, const char *function)
+{
+    const char *names[LR_PASS_LIMIT] = {0};
+    lr_pass passes[LR_PASS_LIMIT];
+    int count = 0;
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++)
+        if (pass != LR_PASS_COLOR) {
+            names[count] = lr_pass_name(pass);
+            passes[count++] = pass;
+        }
+    return passes[lrb_check_choice(L, index, function, "pass", names)];
+}
 
 static lr_image *self(lua_State *L, const char *function)
 {
@@ -28,7 +45,7 @@ static size_t bytes_of(const lr_image *image)
 {
     const lr_image_info *info = lr_image_describe(image);
     size_t bytes = (size_t)info->width * (size_t)info->height * (size_t)info->channels * 4;
-    for (lr_pass pass = 0; pass < LR_PASS_COUNT; pass++) {
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++) {
         const lr_image *layer = lr_image_pass(image, pass);
         bytes += layer && layer != image ? bytes_of(layer) : 0;
     }
@@ -68,6 +85,52 @@ static int image_visualize(lua_State *L)
     lr_error error;
     lr_image *picture = lr_image_visualize(self(L, "image:visualize"), &error);
     lrb_fill_image(L, box, picture, "image:visualize", &error);
+    return 1;
+}
+
+static int image_denoise(lua_State *L)
+{
+    static const lrb_field option_fields[] = {
+        {LRB_FIELD("threads", integer, lr_render_options, threads), .min = 1,
+         .max = LR_MAX_THREADS},
+        {0}};
+    const char *function = "image:denoise";
+    self(L, function);
+    lrb_limit_arguments(L, function, 2);
+    lr_render_options options = lr_render_defaults(); /* for its default number of threads */
+    lrb_read_options(L, 2, function, option_fields, &options);
+    lr_error error;
+    if (!lr_render_resolve(&options, &error))
+        lrb_raise_error(L, function, &error);
+    lrb_box *box = lrb_new_box(L, &lrb_image_class);
+    lr_denoiser *denoiser = lrb_denoiser(L, function);
+    const lr_image *noisy = self(L, function);
+    lrb_watch watch;
+    lrb_begin_watch(L, &watch);
+    lr_image *clean = lr_image_denoise(noisy, denoiser, options.threads, &error);
+    lrb_end_watch(&watch);
+    lrb_fill_image(L, box, clean, function, &error);
+    return 1;
+}
+
+/* From 0, for an optional argument that counts from 1. */
+static int check_offset(lua_State *L, int index, const char *field)
+{
+    return lua_isnil(L, index)
+               ? 0
+               : lrb_check_range(L, index, "image:over", field, -INT_MAX, INT_MAX) - 1;
+}
+
+static int image_over(lua_State *L)
+{
+    const char *function = "image:over";
+    self(L, function);
+    lrb_limit_arguments(L, function, 4);
+    int x = check_offset(L, 3, "x"), y = check_offset(L, 4, "y");
+    lrb_box *box = lrb_new_box(L, &lrb_image_class);
+    const lr_image *below = lrb_check_handle(L, 2, &lrb_image_class, function, "below");
+    lr_error error;
+    lrb_fill_image(L, box, lr_image_over(self(L, function), below, x, y, &error), function, &error);
     return 1;
 }
 
@@ -128,7 +191,7 @@ static int image_get(lua_State *L)
         return 4;
     }
     lua_Integer whole;
-    if (info->content != LR_PASS_DEPTH && floorf(pixel[0]) == pixel[0] &&
+    if (lr_passes[info->content].holds_integers && floorf(pixel[0]) == pixel[0] &&
         lua_numbertointeger((double)pixel[0], &whole))
         lua_pushinteger(L, whole);
     else
@@ -206,7 +269,7 @@ static void get_stats(lua_State *L, const lrb_field *field)
 static int passes_index(lua_State *L)
 {
     if (lua_type(L, 2) == LUA_TSTRING)
-        lrb_check_choice(L, 2, "image.passes", "pass", lrb_pass_names);
+        lrb_check_pass(L, 2, "image.passes");
     return 0;
 }
 
@@ -228,10 +291,10 @@ static void get_passes(lua_State *L, const lrb_field *field)
     (void)field;
     push_passes_table(L);
     int passes = lua_gettop(L);
-    for (lr_pass pass = 0; pass < LR_PASS_COUNT; pass++) {
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++) {
         if (!lr_image_pass(self(L, "image"), pass))
             continue;
-        lua_pushstring(L, lrb_pass_names[pass]);
+        lua_pushstring(L, lr_pass_name(pass));
         lua_pushvalue(L, -1);
         lua_rawget(L, passes);
         if (!luaray_to_image(L, -1)) { /* not made yet, or closed since */
@@ -254,13 +317,8 @@ static const lrb_field fields[] = {
 };
 
 static const luaL_Reg methods[] = {
-    {"get", image_get},
-    {"set", image_set},
-    {"visualize", image_visualize},
-    {"save", lrb_image_save},
-    {"encode", lrb_image_encode},
-    {"bytes", lrb_image_raw_bytes},
-    {NULL, NULL},
+    {"get", image_get},         {"set", image_set},   {"visualize", image_visualize},
+    {"denoise", image_denoise}, {"over", image_over}, {NULL, NULL},
 };
 
 const lrb_class lrb_image_class = {"image",          .methods = methods,
@@ -271,7 +329,6 @@ void lrb_open_image(lua_State *L, int rt, int native)
 {
     static const luaL_Reg functions[] = {
         {"image", image_new},
-        {"load_image", lrb_load_image},
         {"compare", image_compare},
         {"merge", image_merge},
         {NULL, NULL},
@@ -280,6 +337,5 @@ void lrb_open_image(lua_State *L, int rt, int native)
     lrb_add_functions(L, rt, functions);
     lrb_push_methods(L, &lrb_image_class);
     lua_setfield(L, native, "image_methods");
-    lua_pushcfunction(L, lrb_check_save);
-    lua_setfield(L, native, "check_save");
+    lrb_open_image_files(L, rt, native);
 }

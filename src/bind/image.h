@@ -11,6 +11,8 @@ void lrb_fill_image(lua_State *L, lrb_box *box, lr_image *image, const char *fun
                     const lr_error *error);
 /* Takes the width and the height from arguments 1 and 2. */
 lr_image *lrb_push_black_image(lua_State *L, const char *function);
+/* The pass that the string at `index` names; "color" is none. */
+lr_pass lrb_check_pass(lua_State *L, int index, const char *function);
 /* The names of lr_pass, without "color". */
 extern const char *const lrb_pass_names[];
 

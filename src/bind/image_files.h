@@ -3,12 +3,10 @@
 #define LRB_IMAGE_FILES_H
 
 #include "bind/lua_api.h"
+#include "luaray.h"
 
-int lrb_load_image(lua_State *L);
-int lrb_image_save(lua_State *L);
-int lrb_image_encode(lua_State *L);
-int lrb_image_raw_bytes(lua_State *L);
-/* native.check_save(path, options) raises as image:save would, so a long job can fail early. */
-int lrb_check_save(lua_State *L);
+/* From a table or nil at `index`, which must be the last argument. */
+lr_save_options lrb_check_save_options(lua_State *L, int index, const char *function);
+void lrb_open_image_files(lua_State *L, int rt, int native);
 
 #endif

@@ -1,6 +1,8 @@
 #include "image/display.h"
 
 #include "base/error.h"
+#include "base/interrupt.h"
+#include "base/vec3.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,13 +33,18 @@ bool lr_save_options_check(const lr_save_options *options, lr_error *error)
     if (!(fabs(options->exposure) <= MAX_EXPOSURE))
         return lr_fail(error, LR_ERROR_ARGUMENT, "exposure must be from -%d to %d stops, got %g",
                        MAX_EXPOSURE, MAX_EXPOSURE, options->exposure);
-    if ((unsigned)options->tonemap > LR_TONEMAP_REINHARD)
+    if ((unsigned)options->tonemap > LR_TONEMAP_NEUTRAL)
         return lr_fail(error, LR_ERROR_ARGUMENT, "unknown tonemap %d", (int)options->tonemap);
     if ((unsigned)options->transfer > LR_TRANSFER_LINEAR)
         return lr_fail(error, LR_ERROR_ARGUMENT, "unknown transfer %d", (int)options->transfer);
     if (options->quality < 1 || options->quality > 100)
         return lr_fail(error, LR_ERROR_ARGUMENT, "quality must be from 1 to 100, got %d",
                        options->quality);
+    lr_vec3 color = options->background;
+    if (options->has_background &&
+        !(color.x >= 0 && color.y >= 0 && color.z >= 0 && vec3_max_abs(color) <= 1))
+        return lr_fail(error, LR_ERROR_ARGUMENT, "background must be from 0 to 1, got (%g, %g, %g)",
+                       color.x, color.y, color.z);
     return true;
 }
 
@@ -102,12 +109,45 @@ static float clamp_to(float value, float highest)
     return value < highest ? value : highest;
 }
 
-static float tone_map(lr_tonemap tonemap, float value)
+/* Khronos's PBR Neutral. It takes off the 4% that a plain dielectric reflects, so that base colours
+ * show as they are, and compresses the brightest channel while fading toward white. */
+static void tone_map_neutral(float *rgb)
 {
-    float x = clamp_to(value, 1e9F); /* white under every curve, and safe to square */
-    if (tonemap == LR_TONEMAP_ACES)  /* Narkowicz's fit of the ACES filmic curve */
-        return x * (2.51F * x + 0.03F) / (x * (2.43F * x + 0.59F) + 0.14F);
-    return tonemap == LR_TONEMAP_REINHARD ? x / (1 + x) : x;
+    const float reflection = 0.04F, knee = 0.8F - reflection, desaturation = 0.15F;
+    float darkest = fminf(rgb[0], fminf(rgb[1], rgb[2]));
+    float offset =
+        darkest < 2 * reflection ? darkest - darkest * darkest / (4 * reflection) : reflection;
+    for (int c = 0; c < 3; c++)
+        rgb[c] -= offset;
+    float peak = fmaxf(rgb[0], fmaxf(rgb[1], rgb[2]));
+    if (peak <= knee)
+        return;
+    float compressed = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
+    float saturation = 1 / (desaturation * (peak - compressed) + 1);
+    for (int c = 0; c < 3; c++)
+        rgb[c] = compressed * (saturation * rgb[c] / peak + 1 - saturation);
+}
+
+static void tone_map(lr_tonemap tonemap, const float *pixel, float factor, float *rgb)
+{
+    for (int c = 0; c < 3; c++) {
+        float x =
+            clamp_to(pixel[c] * factor, 1e9F); /* white under every curve, and safe to square */
+        if (tonemap == LR_TONEMAP_ACES)        /* Narkowicz's fit of the ACES filmic curve */
+            x = x * (2.51F * x + 0.03F) / (x * (2.43F * x + 0.59F) + 0.14F);
+        rgb[c] = tonemap == LR_TONEMAP_REINHARD ? x / (1 + x) : x;
+    }
+    if (tonemap == LR_TONEMAP_NEUTRAL)
+        tone_map_neutral(rgb);
+}
+
+/* `rgb` is straight. Light in a pixel that covers nothing, such as a flame's, adds to what is
+ * behind. */
+static void put_over(const float *background, float alpha, float *rgb)
+{
+    alpha = clamp_to(alpha, 1);
+    for (int c = 0; c < 3; c++)
+        rgb[c] = clamp_to(rgb[c], 1) * (alpha > 0 ? alpha : 1) + background[c] * (1 - alpha);
 }
 
 static unsigned char alpha_byte(float alpha)
@@ -115,35 +155,41 @@ static unsigned char alpha_byte(float alpha)
     return (unsigned char)(int)((double)clamp_to(alpha, 1) * 255 + 0.5);
 }
 
-bool lr_image_is_opaque(const lr_image *picture)
+bool lr_image_is_opaque(const lr_image *picture, const lr_save_options *options)
 {
-    for (size_t i = 0; i < lr_image_pixel_count(picture); i++) {
+    for (size_t i = 0; !options->has_background && i < lr_image_pixel_count(picture); i++) {
         if (alpha_byte(picture->pixels[4 * i + 3]) != 255)
             return false;
     }
     return true;
 }
 
-void lr_image_to_display(const lr_image *picture, const lr_save_options *options, int channels,
-                         unsigned char *bytes)
+bool lr_image_to_display(const lr_image *picture, const lr_save_options *options, int channels,
+                         unsigned char *bytes, lr_error *error)
 {
     quantizer table;
     prepare_quantizer(&table, options->transfer);
-    float exposure = (float)exp2(options->exposure);
+    float exposure = (float)exp2(options->exposure), background[3];
+    vec3_to_floats(options->background, background);
     lr_tonemap tonemap = options->tonemap;
+    bool backed = options->has_background, straight = backed || channels == 4;
     const float *pixel = picture->pixels;
-    for (size_t left = lr_image_pixel_count(picture); left > 0; left--) {
-        float alpha = pixel[3], factor = exposure;
-        if (channels == 4) {
-            bytes[3] = alpha_byte(alpha);
-            if (alpha > 0 && alpha < 1)
-                factor /= alpha;
+    for (int y = 0; y < picture->info.height; y++) {
+        if (!lr_keep_going(error))
+            return false;
+        for (int left = picture->info.width; left > 0; left--, pixel += 4, bytes += channels) {
+            float alpha = pixel[3], rgb[3];
+            tone_map(tonemap, pixel,
+                     straight && alpha > 0 && alpha < 1 ? exposure / alpha : exposure, rgb);
+            if (backed)
+                put_over(background, alpha, rgb);
+            for (int c = 0; c < 3; c++)
+                bytes[c] = quantize(&table, rgb[c]);
+            if (channels == 4)
+                bytes[3] = backed ? 255 : alpha_byte(alpha);
         }
-        for (int c = 0; c < 3; c++)
-            bytes[c] = quantize(&table, tone_map(tonemap, pixel[c] * factor));
-        pixel += 4;
-        bytes += channels;
     }
+    return true;
 }
 
 bool lr_image_to_rgba8(const lr_image *image, const lr_save_options *options, unsigned char *rgba,
@@ -157,6 +203,5 @@ bool lr_image_to_rgba8(const lr_image *image, const lr_save_options *options, un
                        "the %s pass is data, which display bytes would damage; :visualize() makes "
                        "a picture of it",
                        lr_pass_name(image->info.content));
-    lr_image_to_display(image, &chosen, 4, rgba);
-    return true;
+    return lr_image_to_display(image, &chosen, 4, rgba, error);
 }

@@ -5,15 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *lr_pass_name(lr_pass pass)
-{
-    static const char *const names[LR_PASS_COUNT] = {
-        [LR_PASS_DEPTH] = "depth", [LR_PASS_NORMAL] = "normal",   [LR_PASS_ALBEDO] = "albedo",
-        [LR_PASS_ID] = "id",       [LR_PASS_ELEMENT] = "element",
-    };
-    return (unsigned)pass < LR_PASS_COUNT ? names[pass] : "color";
-}
-
 static bool check_side(const char *name, long long side, lr_error *error)
 {
     if (side < 1)
@@ -38,7 +29,7 @@ bool lr_image_check_size(long long width, long long height, lr_error *error)
 static void clear_image(void *self)
 {
     lr_image *image = self;
-    for (int pass = 0; pass < LR_PASS_COUNT; pass++)
+    for (int pass = 0; pass < LR_PASS_LIMIT; pass++)
         lr_release(image->passes[pass]);
     lr_release(image->frozen);
     free(image->pixels);
@@ -65,6 +56,41 @@ lr_image *lr_image_allocate(int width, int height, lr_pass content, lr_error *er
         return NULL;
     }
     return image;
+}
+
+static bool copy_contents(const lr_image *image, lr_image *copy, lr_error *error)
+{
+    copy->info = image->info;
+    copy->render_key = image->render_key;
+    copy->edited = image->edited;
+    memcpy(copy->pixels, image->pixels, lr_image_value_count(image) * sizeof *image->pixels);
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++) {
+        if (!image->passes[pass])
+            continue;
+        copy->passes[pass] = lr_image_copy(image->passes[pass], error);
+        if (!copy->passes[pass])
+            return false;
+    }
+    if (image->ranges) {
+        copy->ranges =
+            lr_duplicate(image->ranges, image->range_count, sizeof *image->ranges, error);
+        copy->range_count = image->range_count;
+    }
+    if (image->sample_counts)
+        copy->sample_counts = lr_duplicate(image->sample_counts, lr_image_pixel_count(image),
+                                           sizeof *image->sample_counts, error);
+    return !copy->ranges == !image->ranges && !copy->sample_counts == !image->sample_counts;
+}
+
+lr_image *lr_image_copy(const lr_image *image, lr_error *error)
+{
+    lr_image *copy =
+        lr_image_allocate(image->info.width, image->info.height, image->info.content, error);
+    if (copy && !copy_contents(image, copy, error)) {
+        lr_release(copy);
+        return NULL;
+    }
+    return copy;
 }
 
 lr_image *lr_image_add_pass(lr_image *picture, lr_pass pass, lr_error *error)
@@ -100,7 +126,7 @@ const float *lr_image_pixels(const lr_image *image)
 
 lr_image *lr_image_pass(const lr_image *image, lr_pass pass)
 {
-    return (unsigned)pass < LR_PASS_COUNT ? image->passes[pass] : NULL;
+    return (unsigned)pass < LR_PASS_LIMIT ? image->passes[pass] : NULL;
 }
 
 bool lr_image_set(lr_image *image, int x, int y, const float *values, lr_error *error)
@@ -125,7 +151,7 @@ bool lr_image_set(lr_image *image, int x, int y, const float *values, lr_error *
 
 bool lr_image_is_edited(const lr_image *image)
 {
-    for (int pass = 0; pass < LR_PASS_COUNT; pass++) {
+    for (int pass = 0; pass < LR_PASS_LIMIT; pass++) {
         if (image->passes[pass] && image->passes[pass]->edited)
             return true;
     }

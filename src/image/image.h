@@ -3,6 +3,7 @@
 #define LR_IMAGE_IMAGE_H
 
 #include "base/memory.h"
+#include "image/passes.h"
 
 /* Samples `first` up to, but not including, `end`. */
 typedef struct {
@@ -13,7 +14,7 @@ struct lr_image {
     lr_handle handle;
     lr_image_info info;
     float *pixels;
-    lr_image *passes[LR_PASS_COUNT];
+    lr_image *passes[LR_PASS_LIMIT]; /* NULL at LR_PASS_COLOR */
     /* Renders only: the samples behind each pixel, which start at info.first_sample, and a key
      * that is equal for all slices of one render. */
     uint32_t *sample_counts;
@@ -22,7 +23,7 @@ struct lr_image {
     lr_sample_range *ranges;
     size_t range_count;
     bool edited;       /* by lr_image_set, so no longer the mean of its samples */
-    lr_bitmap *frozen; /* see lr_image_freeze; dropped by each edit */
+    lr_bitmap *frozen; /* the cached result of lr_image_freeze; dropped by each edit */
 };
 
 typedef enum { LR_TEXELS_U8, LR_TEXELS_U16, LR_TEXELS_F32 } lr_texel_format;
@@ -43,13 +44,6 @@ static inline size_t lr_texel_size(lr_texel_format format)
     return 4 * (format == LR_TEXELS_U16 ? sizeof(uint16_t) : sizeof(uint8_t));
 }
 
-static inline int lr_pass_channels(lr_pass content)
-{
-    if (content == LR_PASS_COLOR)
-        return 4;
-    return content == LR_PASS_NORMAL || content == LR_PASS_ALBEDO ? 3 : 1;
-}
-
 static inline size_t lr_image_pixel_count(const lr_image *image)
 {
     return (size_t)image->info.width * (size_t)image->info.height;
@@ -64,6 +58,8 @@ static inline size_t lr_image_value_count(const lr_image *image)
 bool lr_image_check_size(long long width, long long height, lr_error *error);
 /* All zeros, with as many channels as `content` has. */
 lr_image *lr_image_allocate(int width, int height, lr_pass content, lr_error *error);
+/* With passes of its own, and all that is known of its samples. */
+lr_image *lr_image_copy(const lr_image *image, lr_error *error);
 /* Gives the picture a pass of its size, all zeros, and returns it borrowed. */
 lr_image *lr_image_add_pass(lr_image *picture, lr_pass pass, lr_error *error);
 /* Whether the image or one of its passes is. */

@@ -28,7 +28,7 @@ static bool check_slice(const lr_image *slice, size_t number, const lr_image *fi
         return lr_fail(
             error, LR_ERROR_ARGUMENT, "mismatched sizes: image 1 is %dx%d and image %zu is %dx%d",
             first->info.width, first->info.height, number, slice->info.width, slice->info.height);
-    for (lr_pass pass = 0; pass < LR_PASS_COUNT; pass++) {
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++) {
         if (!slice->passes[pass] != !first->passes[pass])
             return lr_fail(error, LR_ERROR_ARGUMENT,
                            "mismatched passes: only one of images 1 and %zu has the %s pass",
@@ -162,7 +162,7 @@ static bool fill(lr_image *merged, lr_image *const *slices, size_t count, const 
     merged->render_key = slices[0]->render_key;
     if (!join_ranges(merged, list, error) || !add_counts(merged, slices, count, error))
         return false;
-    for (lr_pass pass = 0; pass < LR_PASS_COUNT; pass++) {
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++) {
         if (!slices[0]->passes[pass])
             continue;
         lr_image *layer = lr_image_add_pass(merged, pass, error);

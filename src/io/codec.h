@@ -18,7 +18,7 @@ lr_encoder lr_png_encode, lr_jpeg_encode, lr_bmp_encode, lr_tga_encode, lr_hdr_e
 lr_encoder lr_ppm_encode, lr_pfm_encode, lr_npy_encode, lr_exr_encode, lr_film_encode;
 
 typedef lr_bitmap *lr_bitmap_decoder(const unsigned char *bytes, size_t size, lr_error *error);
-lr_bitmap_decoder lr_stb_decode, lr_ppm_decode;
+lr_bitmap_decoder lr_stb_decode, lr_ppm_decode, lr_webp_decode;
 
 typedef lr_image *lr_image_decoder(const unsigned char *bytes, size_t size, lr_error *error);
 lr_image_decoder lr_pfm_decode, lr_npy_decode, lr_exr_decode, lr_film_decode;
@@ -32,7 +32,7 @@ bool lr_exr_require(lr_error *error);
 #define LR_FILM_MAGIC "\211FILM\r\n\032"
 #define LR_NPY_MAGIC "\223NUMPY"
 
-static inline bool lr_starts_with(const unsigned char *bytes, size_t size, const char *magic)
+static inline bool lr_has_magic(const unsigned char *bytes, size_t size, const char *magic)
 {
     return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
 }
@@ -50,7 +50,7 @@ static inline size_t lr_cursor_left(const lr_cursor *cursor)
 /* Steps over `text` if it comes next. */
 static inline bool lr_cursor_accept(lr_cursor *cursor, const char *text)
 {
-    if (!lr_starts_with(cursor->next, lr_cursor_left(cursor), text))
+    if (!lr_has_magic(cursor->next, lr_cursor_left(cursor), text))
         return false;
     cursor->next += strlen(text);
     return true;

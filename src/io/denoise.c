@@ -2,168 +2,112 @@
 
 #include "base/error.h"
 #include "image/image.h"
+#include "io/oidn.h"
 
-#ifndef LR_HAVE_OIDN
+#include <math.h>
 
-static bool fail_unavailable(lr_error *error)
+/* An alpha this near to 0 or 1 is the same byte, and is made exact. */
+#define HALF_A_BYTE_STEP (0.5F / 255)
+
+static bool has_partial_alpha(const lr_image *picture)
 {
-    return lr_fail(error, LR_ERROR_UNAVAILABLE,
-                   "this luaray was built without Open Image Denoise 2: `make setup` installs it "
-                   "(conda-forge's openimagedenoise) where micromamba or conda exists, or build "
-                   "again with `make OIDN_PREFIX=DIR`");
-}
-
-bool lr_has_denoise(void)
-{
+    for (size_t i = 0; i < lr_image_pixel_count(picture); i++)
+        if (picture->pixels[4 * i + 3] > 0 && picture->pixels[4 * i + 3] < 1)
+            return true;
     return false;
 }
 
-lr_denoiser *lr_denoiser_create(lr_error *error)
+/* Keeps a denoised alpha within the noisy ones around it, so that what is solid or empty stays so
+ * exactly. */
+static float confine_alpha(const lr_image *picture, int x, int y, float alpha)
 {
-    fail_unavailable(error);
-    return NULL;
+    int width = picture->info.width, height = picture->info.height;
+    float lowest = 1, highest = 0;
+    for (int row = y - (y > 0); row <= y + 1 && row < height; row++)
+        for (int column = x - (x > 0); column <= x + 1 && column < width; column++) {
+            float noisy = picture->pixels[4 * ((size_t)row * (size_t)width + (size_t)column) + 3];
+            lowest = noisy < lowest ? noisy : lowest;
+            highest = noisy > highest ? noisy : highest;
+        }
+    alpha = fminf(fmaxf(alpha, lowest), highest);
+    if (alpha < HALF_A_BYTE_STEP)
+        return 0;
+    return alpha > 1 - HALF_A_BYTE_STEP ? 1 : alpha;
 }
 
-bool lr_denoise(lr_denoiser *denoiser, lr_image *picture, const lr_image *albedo,
-                const lr_image *normal, const atomic_bool *cancel, lr_error *error)
+/* `alphas` is NULL if they stay as they are. */
+static void take_result(lr_image *picture, const float *colors, float *alphas)
 {
-    (void)denoiser, (void)picture, (void)albedo, (void)normal, (void)cancel;
-    return fail_unavailable(error);
-}
-
-#else
-
-#include <OpenImageDenoise/oidn.h>
-#include <pthread.h>
-#include <string.h>
-
-struct lr_denoiser {
-    lr_handle handle;
-    pthread_mutex_t lock; /* held while the filter points at one caller's images */
-    OIDNDevice device;
-    OIDNFilter filter; /* keeps its network for as long as the size stays the same */
-};
-
-bool lr_has_denoise(void)
-{
-    return true;
-}
-
-/* Most of the library's calls return nothing, and leave the thread's first error to be asked for.
- * A NULL device has the reason why none could be made. */
-static bool check_device(OIDNDevice device, lr_error *error)
-{
-    const char *message = NULL;
-    switch (oidnGetDeviceError(device, &message)) {
-    case OIDN_ERROR_NONE:
-        return device || lr_fail(error, LR_ERROR_UNAVAILABLE, "Open Image Denoise has no device");
-    case OIDN_ERROR_CANCELLED:
-        return lr_fail_cancelled(error);
-    case OIDN_ERROR_OUT_OF_MEMORY:
-        return lr_fail_memory(error);
-    default:
-        return lr_fail(error, LR_ERROR_UNAVAILABLE, "Open Image Denoise failed: %s",
-                       message ? message : "no reason given");
-    }
-}
-
-static void clear_denoiser(void *self)
-{
-    lr_denoiser *denoiser = self;
-    if (denoiser->filter)
-        oidnReleaseFilter(denoiser->filter);
-    if (denoiser->device)
-        oidnReleaseDevice(denoiser->device);
-    pthread_mutex_destroy(&denoiser->lock);
-}
-
-static bool start(lr_denoiser *denoiser, lr_error *error)
-{
-    denoiser->device = oidnNewDevice(OIDN_DEVICE_TYPE_CPU);
-    if (!denoiser->device)
-        return check_device(NULL, error);
-    oidnSetDeviceBool(denoiser->device, "setAffinity", false);
-    oidnCommitDevice(denoiser->device);
-    if (!check_device(denoiser->device, error))
-        return false;
-    denoiser->filter = oidnNewFilter(denoiser->device, "RT");
-    if (denoiser->filter)
-        oidnSetFilterBool(denoiser->filter, "hdr", true);
-    return check_device(denoiser->device, error);
-}
-
-lr_denoiser *lr_denoiser_create(lr_error *error)
-{
-    lr_denoiser *denoiser = lr_handle_create(sizeof *denoiser, clear_denoiser, error);
-    if (!denoiser)
-        return NULL;
-    pthread_mutex_init(&denoiser->lock, NULL);
-    if (!start(denoiser, error)) {
-        lr_release(denoiser);
-        return NULL;
-    }
-    return denoiser;
-}
-
-static bool should_continue(void *cancel, double fraction)
-{
-    (void)fraction;
-    return !cancel || !atomic_load((const atomic_bool *)cancel);
-}
-
-static void set_image(OIDNFilter filter, const char *role, const lr_image *image)
-{
-    oidnSetSharedFilterImage(filter, role, image->pixels, OIDN_FORMAT_FLOAT3,
-                             (size_t)image->info.width, (size_t)image->info.height, 0,
-                             (size_t)image->info.channels * sizeof(float), 0);
-}
-
-static bool is_guide_for(const lr_image *guide, const lr_image *picture)
-{
-    return guide && guide->info.channels == 3 && guide->info.width == picture->info.width &&
-           guide->info.height == picture->info.height;
-}
-
-static void take_colors(lr_image *picture, const lr_image *clean)
-{
+    for (int y = 0; alphas && y < picture->info.height; y++)
+        for (int x = 0; x < picture->info.width; x++) {
+            float *alpha = &alphas[(size_t)y * (size_t)picture->info.width + (size_t)x];
+            *alpha = confine_alpha(picture, x, y, *alpha);
+        }
     for (size_t i = 0; i < lr_image_pixel_count(picture); i++) {
+        float *pixel = picture->pixels + 4 * i, alpha = alphas ? alphas[i] : pixel[3];
         /* Colour that bled into an empty pixel would glow once the picture is composited. */
-        if (picture->pixels[4 * i + 3] > 0)
-            memcpy(picture->pixels + 4 * i, clean->pixels + 4 * i, 3 * sizeof(float));
+        for (size_t c = 0; c < 3 && (alpha > 0 || pixel[3] > 0); c++)
+            pixel[c] = alpha > 0 ? colors[3 * i + c] : 0;
+        pixel[3] = alpha;
     }
     picture->info.denoised = true;
     lr_release(picture->frozen);
     picture->frozen = NULL;
 }
 
-bool lr_denoise(lr_denoiser *denoiser, lr_image *picture, const lr_image *albedo,
-                const lr_image *normal, const atomic_bool *cancel, lr_error *error)
+static const float *guide_of(const lr_image *picture, lr_pass pass)
 {
-    if (picture->info.content != LR_PASS_COLOR || !is_guide_for(albedo, picture) ||
-        !is_guide_for(normal, picture))
-        return lr_fail(error, LR_ERROR_ARGUMENT,
-                       "denoising needs a picture, with albedo and normal passes of its size");
-    lr_image *clean =
-        lr_image_allocate(picture->info.width, picture->info.height, LR_PASS_COLOR, error);
+    return picture->passes[pass] ? picture->passes[pass]->pixels : NULL;
+}
+
+bool lr_denoise_in_place(lr_denoiser *denoiser, lr_image *picture, lr_effort effort,
+                         lr_error *error)
+{
+    if (picture->info.content != LR_PASS_COLOR)
+        return lr_fail(error, LR_ERROR_ARGUMENT, "only a picture can be denoised, not the %s pass",
+                       lr_pass_name(picture->info.content));
+    size_t count = lr_image_pixel_count(picture);
+    bool with_alpha = has_partial_alpha(picture);
+    float *clean = lr_alloc_raw(count, (3 + with_alpha) * sizeof *clean, error);
     if (!clean)
         return false;
-
-    pthread_mutex_lock(&denoiser->lock);
-    OIDNFilter filter = denoiser->filter;
-    set_image(filter, "color", picture);
-    set_image(filter, "albedo", albedo);
-    set_image(filter, "normal", normal);
-    set_image(filter, "output", clean);
-    oidnSetFilterProgressMonitorFunction(filter, should_continue, (void *)cancel);
-    oidnCommitFilter(filter);
-    oidnExecuteFilter(filter);
-    bool done = check_device(denoiser->device, error);
-    pthread_mutex_unlock(&denoiser->lock);
-
+    lr_oidn_task color = {.width = picture->info.width,
+                          .height = picture->info.height,
+                          .noisy = picture->pixels,
+                          .channels = 3,
+                          .albedo = guide_of(picture, LR_PASS_ALBEDO),
+                          .normal = guide_of(picture, LR_PASS_NORMAL),
+                          .clean = clean,
+                          .scale = NAN};
+    /* Colour is premultiplied, so its noise is partly alpha's. With the same filter and guides for
+     * both, their ratio stays smooth. */
+    lr_oidn_task alpha = color;
+    alpha.noisy += 3;
+    alpha.channels = 1;
+    alpha.clean = with_alpha ? clean + 3 * count : NULL;
+    bool done = lr_oidn_run(denoiser, &color, effort, error) &&
+                (!with_alpha || lr_oidn_run(denoiser, &alpha, effort, error));
     if (done)
-        take_colors(picture, clean);
-    lr_release(clean);
+        take_result(picture, color.clean, alpha.clean);
+    free(clean);
     return done;
 }
 
-#endif
+lr_image *lr_image_denoise(const lr_image *image, lr_denoiser *denoiser, int threads,
+                           lr_error *error)
+{
+    if (threads < 0 || threads > LR_MAX_THREADS) {
+        lr_fail(error, LR_ERROR_ARGUMENT, "threads must be from 0 to %d, got %d", LR_MAX_THREADS,
+                threads);
+        return NULL;
+    }
+    denoiser = denoiser ? lr_retain(denoiser) : lr_denoiser_create(error);
+    lr_image *copy = denoiser ? lr_image_copy(image, error) : NULL;
+    lr_effort effort = {threads ? threads : lr_cpu_count(), NULL};
+    if (copy && !lr_denoise_in_place(denoiser, copy, effort, error)) {
+        lr_release(copy);
+        copy = NULL;
+    }
+    lr_release(denoiser);
+    return copy;
+}

@@ -1,15 +1,19 @@
-/* Open Image Denoise, if the build has it. */
+/* Denoising a picture's colour and alpha. */
 #ifndef LR_IO_DENOISE_H
 #define LR_IO_DENOISE_H
 
-#include "luaray.h"
+#include "base/threads.h"
 
-#include <stdatomic.h>
+/* Denoises a picture in place, guided by its albedo and normal passes if it has them, and marks it
+ * so. A failure, or being cancelled, leaves the picture as it was. */
+bool lr_denoise_in_place(lr_denoiser *denoiser, lr_image *picture, lr_effort effort,
+                         lr_error *error);
 
-/* Denoises a picture in place, guided by albedo and normal passes of its size, and marks it so.
- * Several threads may share a denoiser. Setting `cancel` ends it with LR_ERROR_CANCELLED, and
- * leaves the picture as it was. */
-bool lr_denoise(lr_denoiser *denoiser, lr_image *picture, const lr_image *albedo,
-                const lr_image *normal, const atomic_bool *cancel, lr_error *error);
+static inline bool lr_denoise(lr_denoiser *denoiser, lr_image *picture, const lr_image *albedo,
+                              const lr_image *normal, const atomic_bool *cancel, lr_error *error)
+{
+    (void)albedo, (void)normal;
+    return lr_denoise_in_place(denoiser, picture, (lr_effort){lr_cpu_count(), cancel}, error);
+}
 
 #endif

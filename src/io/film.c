@@ -14,7 +14,7 @@ enum { HAS_COUNTS = 1, IS_DENOISED = 2, IS_EDITED = 4, KNOWN_FLAGS = 7 };
 static const lr_pass contents[] = {LR_PASS_COLOR,  LR_PASS_DEPTH, LR_PASS_NORMAL,
                                    LR_PASS_ALBEDO, LR_PASS_ID,    LR_PASS_ELEMENT};
 enum { CONTENT_COUNT = sizeof contents / sizeof *contents };
-_Static_assert(CONTENT_COUNT == LR_PASS_COUNT + 1, "every pass needs a number");
+_Static_assert(CONTENT_COUNT == LR_PASS_LIMIT, "every pass needs a number");
 
 typedef struct {
     char magic[8];
@@ -139,7 +139,7 @@ static bool check_header(const film_header *header, lr_error *error)
 static bool read_header(lr_cursor *cursor, film_header *header, lr_error *error)
 {
     const unsigned char *start = cursor->next;
-    if (!lr_starts_with(start, lr_cursor_left(cursor), LR_FILM_MAGIC))
+    if (!lr_has_magic(start, lr_cursor_left(cursor), LR_FILM_MAGIC))
         return lr_fail(error, LR_ERROR_FORMAT, "not a film, or a damaged one");
     if (lr_cursor_left(cursor) < sizeof *header)
         return fail_damaged(error, "it is truncated within its header");

@@ -26,11 +26,17 @@ typedef struct {
 } reader;
 
 static const reader readers[] = {
-    {LR_FILM_MAGIC, .to_image = lr_film_decode}, {LR_NPY_MAGIC, .to_image = lr_npy_decode},
-    {"v/1\001", .to_image = lr_exr_decode},      {"PF", .to_image = lr_pfm_decode},
-    {"Pf", .to_image = lr_pfm_decode},           {"P2", .to_bitmap = lr_ppm_decode},
-    {"P3", .to_bitmap = lr_ppm_decode},          {"P5", .to_bitmap = lr_ppm_decode},
-    {"P6", .to_bitmap = lr_ppm_decode},          {"", .to_bitmap = lr_stb_decode},
+    {LR_FILM_MAGIC, .to_image = lr_film_decode},
+    {LR_NPY_MAGIC, .to_image = lr_npy_decode},
+    {"v/1\001", .to_image = lr_exr_decode},
+    {"PF", .to_image = lr_pfm_decode},
+    {"Pf", .to_image = lr_pfm_decode},
+    {"P2", .to_bitmap = lr_ppm_decode},
+    {"P3", .to_bitmap = lr_ppm_decode},
+    {"P5", .to_bitmap = lr_ppm_decode},
+    {"P6", .to_bitmap = lr_ppm_decode},
+    {"RIFF", .to_bitmap = lr_webp_decode},
+    {"", .to_bitmap = lr_stb_decode},
 };
 
 static const writer *find_writer(const char *extension, lr_error *error)
@@ -82,7 +88,7 @@ bool lr_image_save(const lr_image *image, const char *path, const lr_save_option
 static const reader *find_reader(const unsigned char *bytes, size_t size)
 {
     const reader *found = readers;
-    while (found->magic[0] != '\0' && !lr_starts_with(bytes, size, found->magic))
+    while (found->magic[0] != '\0' && !lr_has_magic(bytes, size, found->magic))
         found++;
     return found;
 }

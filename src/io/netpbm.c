@@ -18,9 +18,12 @@ bool lr_ppm_encode(const lr_image *image, const lr_save_options *options, lr_buf
                    lr_error *error)
 {
     unsigned char *body = begin_file(image, "P6", "255", 3, file, error);
-    if (body)
-        lr_image_to_display(image, options, 3, body);
-    return body != NULL;
+    if (!body)
+        return false;
+    if (lr_image_to_display(image, options, 3, body, error))
+        return true;
+    lr_buffer_free(file);
+    return false;
 }
 
 bool lr_pfm_encode(const lr_image *image, const lr_save_options *options, lr_buffer *file,

@@ -10,7 +10,7 @@ enum { PREAMBLE_SIZE = 10, HEADER_SIZE = 128 }; /* the data must start at a mult
 /* Labels that were edited into something else stay floats, so that saving is always exact. */
 static bool holds_labels(const lr_image *image)
 {
-    if (image->info.content != LR_PASS_ID && image->info.content != LR_PASS_ELEMENT)
+    if (!lr_passes[image->info.content].holds_integers)
         return false;
     for (size_t i = 0; i < lr_image_value_count(image); i++) {
         float label = image->pixels[i];

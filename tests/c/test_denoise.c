@@ -28,8 +28,7 @@ static lr_image *wall(int width, int height, float noise)
 static bool denoise(lr_denoiser *denoiser, lr_image *picture, const atomic_bool *cancel,
                     lr_error *failure)
 {
-    return lr_denoise(denoiser, picture, picture->passes[LR_PASS_ALBEDO],
-                      picture->passes[LR_PASS_NORMAL], cancel, failure);
+    return lr_denoise_in_place(denoiser, picture, (lr_effort){1, cancel}, failure);
 }
 
 static lr_denoiser *denoiser_or_skip(void)
@@ -69,16 +68,17 @@ static void noise_falls_and_bright_values_stay_as_sizes_change(void **state)
     lr_release(denoiser);
 }
 
-static void alpha_and_the_floating_point_mode_are_left_alone(void **state)
+static void solid_and_empty_pixels_and_the_floating_point_mode_stay(void **state)
 {
     (void)state;
     lr_denoiser *denoiser = denoiser_or_skip();
     lr_image *picture = wall(8, 1, 0.5F);
     lr_image_set(picture, 0, 0, (float[]){0, 0, 0, 0}, &error);
-    picture->pixels[7] = 0.25F;
+    lr_image_set(picture, 1, 0, (float[]){0, 0, 0, 0}, &error);
+    picture->pixels[11] = 0.25F;
     assert_true(denoise(denoiser, picture, NULL, &error));
     assert_memory_equal(picture->pixels, ((float[]){0, 0, 0, 0}), 16);
-    assert_true(picture->pixels[7] == 0.25F && picture->pixels[11] == 1);
+    assert_true(picture->pixels[19] == 1 && picture->pixels[31] == 1);
     volatile float smallest_normal = FLT_MIN;
     assert_true(smallest_normal / 2 > 0);
     lr_release(picture);
@@ -97,7 +97,7 @@ static void cancelling_leaves_the_picture_and_a_working_denoiser(void **state)
     assert_false(picture->info.denoised);
     cancel = false;
     assert_true(denoise(denoiser, picture, &cancel, &error));
-    assert_refused(lr_denoise(denoiser, picture, NULL, NULL, NULL, &error), "albedo and normal");
+    assert_refused(denoise(denoiser, picture->passes[LR_PASS_ALBEDO], NULL, &error), "albedo pass");
     lr_release(picture);
     lr_release(original);
     lr_release(denoiser);
@@ -136,7 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_build_without_the_library_says_how_to_get_it),
         cmocka_unit_test(noise_falls_and_bright_values_stay_as_sizes_change),
-        cmocka_unit_test(alpha_and_the_floating_point_mode_are_left_alone),
+        cmocka_unit_test(solid_and_empty_pixels_and_the_floating_point_mode_stay),
         cmocka_unit_test(cancelling_leaves_the_picture_and_a_working_denoiser),
         cmocka_unit_test(threads_may_share_a_denoiser),
     };

@@ -201,7 +201,16 @@ describe("OpenImageIO", function()
       ["--compression zip -o"] = 0,
       ["--compression piz -d half -o"] = 1 / 4096,
       ["--tile 16 16 -o"] = 0,
-      ["--origin +5-7 -o"] = 0,
+      ["--origin +5-7 --fullpixels -o"] = 0,
+      ["--compression none -o"] = 0,
+      ["--compression zips -o"] = 0,
+      ["--compression pxr24 -o"] = 1e-4,
+      ["--compression b44 -d half -o"] = 0.02,
+      ["--compression b44a -d half -o"] = 0.02,
+      ["--compression dwaa -d half -o"] = 0.02,
+      ["--compression dwab -d half -o"] = 0.02,
+      ["--pattern black " .. WIDTH .. "x" .. HEIGHT .. " 1 --chnames Z --swap --siappend -o"] = 0,
+      ["--ch A.Diffuse.R=0,A.Diffuse.G=0,A.Diffuse.B=0,A.Combined.R=R,A.Combined.G=G,A.Combined.B=B,A.Combined.A=A -o"] = 0,
       ["--chnames view.R,view.G,view.B,view.A -o"] = 0,
       ["-otex"] = 0,
     }
@@ -211,10 +220,28 @@ describe("OpenImageIO", function()
     end
   end)
 
+  check("places an EXR file's pixels in its display window", function()
+    local image = ramp(1):save(folder:file "ours.exr")
+    run "oiiotool ours.exr --origin +30-2 --fullsize 97x70+0+0 -o window.exr"
+    local loaded = rt.load_image(folder:file "window.exr")
+    assert.are.same({ 97, 70 }, { loaded.width, loaded.height })
+    assert.are.same({ image:get(2, 3) }, { loaded:get(32, 1) })
+    assert.are.same({ 0, 0, 0, 0 }, { loaded:get(30, 1) })
+  end)
+
+  check("names an EXR file's guides as Blender does", function()
+    local image = labelled_render():save(folder:file "ours.exr")
+    local channels = "V.Combined.R=R,V.Combined.G=G,V.Combined.B=B"
+    for letter in ("RGB"):gmatch "." do
+      channels = ("%s,V.Denoising Albedo.%s=albedo.%s"):format(channels, letter, letter)
+    end
+    run(("oiiotool ours.exr --ch '%s' -o blender.exr"):format(channels))
+    local albedo = rt.load_image(folder:file "blender.exr").passes.albedo
+    assert.are.equal(0, rt.compare(albedo, image.passes.albedo).max)
+  end)
+
   check("writes EXR files that we refuse with a reason", function()
     ramp(1):save(folder:file "ours.exr")
-    run "oiiotool ours.exr --compression dwaa -o dwaa.exr"
-    support.assert_raises("compression", rt.load_image, folder:file "dwaa.exr")
     run "oiiotool ours.exr --chnames a.R,a.G,a.B ours.exr --chnames b.R,b.G,b.B --chappend -o 2.exr"
     support.assert_raises("several layers", rt.load_image, folder:file "2.exr")
 

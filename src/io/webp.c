@@ -1,0 +1,54 @@
+/* Reading WebP through libwebp, if the build has it. */
+#include "io/codec.h"
+
+#ifdef LR_HAVE_WEBP
+
+#include <webp/decode.h>
+
+static bool check_status(VP8StatusCode status, lr_error *error)
+{
+    if (status == VP8_STATUS_OUT_OF_MEMORY)
+        return lr_fail_memory(error);
+    if (status == VP8_STATUS_UNSUPPORTED_FEATURE)
+        return lr_fail(error, LR_ERROR_FORMAT, "animated WebP files are not supported");
+    return status == VP8_STATUS_OK ||
+           lr_fail(error, LR_ERROR_FORMAT, "the file is not WebP, or is damaged or truncated");
+}
+
+lr_bitmap *lr_webp_decode(const unsigned char *bytes, size_t size, lr_error *error)
+{
+    WebPDecoderConfig config;
+    if (!WebPInitDecoderConfig(&config)) {
+        lr_fail(error, LR_ERROR_UNAVAILABLE,
+                "libwebp is not the version that luaray was built for");
+        return NULL;
+    }
+    if (!check_status(WebPGetFeatures(bytes, size, &config.input), error) ||
+        !lr_image_check_size(config.input.width, config.input.height, error))
+        return NULL;
+    int width = config.input.width, height = config.input.height;
+    size_t count = (size_t)width * (size_t)height;
+    uint8_t *texels = lr_alloc_raw(count, 4, error);
+    if (!texels)
+        return NULL;
+    config.output.colorspace = MODE_RGBA;
+    config.output.is_external_memory = 1;
+    config.output.u.RGBA = (WebPRGBABuffer){.rgba = texels, .stride = 4 * width, .size = 4 * count};
+    if (check_status(WebPDecode(bytes, size, &config), error))
+        return lr_bitmap_adopt(width, height, LR_TEXELS_U8, texels, error);
+    free(texels);
+    return NULL;
+}
+
+#else
+
+lr_bitmap *lr_webp_decode(const unsigned char *bytes, size_t size, lr_error *error)
+{
+    (void)bytes, (void)size;
+    lr_fail(error, LR_ERROR_UNAVAILABLE,
+            "this luaray was built without WebP: install libwebp-dev (`make setup` does) and build "
+            "again");
+    return NULL;
+}
+
+#endif
