@@ -46,6 +46,7 @@ extern "C" {
 #include "luaray/render.h"
 #include "luaray/scene.h"
 #include "luaray/texture.h"
+#include "luaray/viewer.h"
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,5 @@
 /* rt.render, rt.start and the shots that rt.animate renders: their options, and starting a job. */
+#include "bind/render.h"
 #include "bind/bind.h"
 #include "bind/camera.h"
 #include "bind/image.h"
@@ -66,10 +67,10 @@ static const lrb_field option_fields[] = {
 _Static_assert(sizeof option_fields / sizeof *option_fields <= LRB_MAX_FIELDS, "the longest list");
 
 /* The options are the last argument. Their values stay on the stack. */
-static render_options read_options(lua_State *L, int index, const char *function, bool progressive)
+static render_options read_over(lua_State *L, int index, const char *function,
+                                lr_render_options defaults)
 {
-    render_options options = {.core = lr_render_defaults()};
-    options.core.progressive = progressive;
+    render_options options = {.core = defaults};
     lrb_limit_arguments(L, function, index);
     lrb_read_options(L, index, function, option_fields, &options);
     lr_error error;
@@ -78,6 +79,19 @@ static render_options read_options(lua_State *L, int index, const char *function
     if (options.denoise)
         options.core.denoiser = lrb_denoiser(L, function);
     return options;
+}
+
+static render_options read_options(lua_State *L, int index, const char *function, bool progressive)
+{
+    lr_render_options defaults = lr_render_defaults();
+    defaults.progressive = progressive;
+    return read_over(L, index, function, defaults);
+}
+
+lr_render_options lrb_check_render_options(lua_State *L, int index, const char *function,
+                                           lr_render_options defaults)
+{
+    return read_over(L, index, function, defaults).core;
 }
 
 static int check_render(lua_State *L)
