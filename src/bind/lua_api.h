@@ -9,10 +9,11 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#if LUA_VERSION_NUM != 504
-#error "luaray needs the headers of Lua 5.4"
+#if LUA_VERSION_NUM != 504 && LUA_VERSION_NUM != 505
+#error "luaray needs the headers of Lua 5.4 or 5.5"
 #endif
 
+#ifdef __ELF__
 #pragma weak lua_absindex
 #pragma weak lua_callk
 #pragma weak lua_compare
@@ -47,5 +48,9 @@
 #pragma weak luaL_setmetatable
 #pragma weak luaL_testudata
 #pragma weak luaL_tolstring
+#define LRB_HOST_HAS(function) ((function) != NULL)
+#else
+#define LRB_HOST_HAS(function) 1
+#endif
 
 #endif

@@ -3,6 +3,7 @@
 #include "bind/identity.h"
 #include "bind/interrupt.h"
 #include "luaray_lua.h"
+#include "platform/library.h"
 
 static int native_raise(lua_State *L)
 {
@@ -53,18 +54,18 @@ static void push_features(lua_State *L)
     lua_setfield(L, -2, "assimp");
 }
 
-/* Uses only what every version of Lua has, until it knows that this is 5.4. */
+/* Uses only what every version of Lua has, until it knows that this is the right one. */
 static void check_lua_version(lua_State *L)
 {
-    if (!lua_newuserdatauv || !lua_version || lua_version(L) != LUA_VERSION_NUM) {
-        lua_pushstring(L, "luaray needs Lua 5.4, and this is another version: "
-                          "run the script with lua5.4");
+    if (!LRB_HOST_HAS(lua_newuserdatauv) || lua_version(L) != LUA_VERSION_NUM) {
+        lua_pushstring(L, "this luaray was built for " LUA_VERSION ", and this is another version: "
+                          "run the script with lua" LUA_VERSION_MAJOR "." LUA_VERSION_MINOR);
         lua_error(L);
     }
     luaL_checkversion(L);
 }
 
-__attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
+LR_EXPORT int luaopen_luaray(lua_State *L)
 {
     check_lua_version(L);
     lua_newtable(L);
