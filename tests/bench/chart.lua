@@ -1,11 +1,13 @@
 -- Draws luaray's lead over each peer as an SVG bar chart.
 local chart = {}
 
-local WIDTH, LEFT, RIGHT, TOP, ROW = 720, 200, 70, 48, 26
+local WIDTH, LEFT, RIGHT, TOP, ROW = 720, 220, 70, 48, 26
 local PEERS = {
-  embree = { name = "Embree", color = "#3b6ea5" },
+  embree = { name = "Embree driver", color = "#3b6ea5" },
   ospray = { name = "OSPRay", color = "#4f9d69" },
   cycles = { name = "Cycles", color = "#d9822b" },
+  mitsuba = { name = "Mitsuba", color = "#8a5fb0" },
+  luxcore = { name = "LuxCore", color = "#c4504e" },
 }
 
 -- `bars` is a list of { scene =, peer =, ratio = }.
@@ -28,7 +30,7 @@ function chart.write(path, bars)
   line('<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d">', WIDTH, bottom + 32)
   line '<rect width="100%%" height="100%%" fill="white"/>'
   line '<g font-family="sans-serif" font-size="14" fill="#222">'
-  text(16, 28, "start", "luaray's speed per CPU second, as a multiple of each peer's")
+  text(16, 28, "start", "Time to equal noise, over luaray's")
   for i, bar in ipairs(bars) do
     local y, peer, length = TOP + (i - 1) * ROW, PEERS[bar.peer], bar.ratio * unit
     if i == 1 or bar.scene ~= bars[i - 1].scene then
@@ -39,7 +41,7 @@ function chart.write(path, bars)
     text(LEFT + math.max(length, unit) + 6, y + 15, "start", ("%.1f×"):format(bar.ratio))
   end
   line('<path d="M%.1f %dV%d" stroke="#222" stroke-dasharray="3"/>', LEFT + unit, TOP - 4, bottom)
-  text(LEFT + unit, bottom + 18, "middle", "as fast")
+  text(LEFT + unit, bottom + 18, "middle", "luaray")
   line "</g></svg>"
 end
 

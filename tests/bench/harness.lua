@@ -1,5 +1,10 @@
 -- What every section needs: child processes, medians and tables.
+local lfs = require "lfs"
+
 local harness = { failures = {} }
+
+-- A command that has taken this long is not repeated: its time is steady enough.
+local ENOUGH_SECONDS = 4
 
 harness.now = require("system").monotime
 
@@ -15,19 +20,44 @@ function harness.command(words)
   return table.concat(quoted, " ")
 end
 
--- Calls `work`. An error is printed and fails the run at its end, so that the rest is still measured.
+-- Prints a problem, which fails the run only at its end, so that the rest is still measured.
+function harness.fail(name, problem)
+  io.stderr:write(name, ": ", tostring(problem), "\n")
+  table.insert(harness.failures, name)
+end
+
 function harness.attempt(name, work)
   local succeeded, result = pcall(work)
-  if succeeded then
-    return result
+  if not succeeded then
+    harness.fail(name, result)
   end
-  io.stderr:write(name, ": ", tostring(result), "\n")
-  table.insert(harness.failures, name)
 end
 
 function harness.exists(path)
   local file <close> = io.open(path)
   return file ~= nil
+end
+
+-- The names in a folder, sorted, without the hidden ones.
+function harness.list(folder)
+  local names = {}
+  for name in lfs.dir(folder) do
+    names[#names + 1] = name:match "^[^.].*"
+  end
+  table.sort(names)
+  return names
+end
+
+-- The CPU seconds that a call takes, and its result.
+function harness.cpu_seconds(work, ...)
+  local started = os.clock()
+  local result = work(...)
+  return os.clock() - started, result
+end
+
+-- One call builds and renders, so its CPU time is shared out as its wall time was.
+function harness.rendering_share(image)
+  return image.stats.render_seconds / (image.stats.render_seconds + image.stats.build_seconds)
 end
 
 -- A field of /proc/self/status: VmRSS is the resident memory now, VmHWM the most so far.
@@ -59,10 +89,15 @@ function harness.measure(words)
   return figures
 end
 
--- The command that calls a function of a section in a process of its own, so that the peak memory is
--- its alone. The function takes numbers and strings, and returns a table of figures.
+-- The command that calls a function of a section in a process of its own, so that the peak memory
+-- is its alone. The function takes numbers and strings, and returns a table of figures.
 function harness.job(section, name, ...)
   return { "lua5.4", "tests/bench/job.lua", section, name, ... }
+end
+
+-- The same command with the other build, that of BASELINE.
+function harness.with_baseline(words, options)
+  return { "env", ("LUA_CPATH=%s/?.so;;"):format(options.baseline), table.unpack(words) }
 end
 
 function harness.median(values)
@@ -71,16 +106,27 @@ function harness.median(values)
   return (sorted[(#sorted + 1) // 2] + sorted[#sorted // 2 + 1]) / 2
 end
 
--- Runs the commands in turn, `repeats` times over, so that a change in the machine's speed reaches
--- them all. Returns for each command the median of every figure.
+-- Runs the commands in turn, up to `repeats` times over, so that a change in the machine's speed
+-- reaches them all. Returns for each command the median of every figure. A command that fails
+-- raises an error, unless it has `may_fail`: then its only figure is `problem`, the message.
 function harness.alternate(commands, repeats)
-  local seen = {}
+  local seen, spent, problems = {}, {}, {}
+  for i = 1, #commands do
+    seen[i], spent[i] = {}, 0
+  end
   for _ = 1, repeats do
     for i, words in ipairs(commands) do
-      seen[i] = seen[i] or {}
-      for name, value in pairs(harness.measure(words)) do
-        seen[i][name] = seen[i][name] or {}
-        table.insert(seen[i][name], value)
+      if spent[i] < ENOUGH_SECONDS and not problems[i] then
+        local started = harness.now()
+        local succeeded, result = pcall(harness.measure, words)
+        spent[i] = spent[i] + harness.now() - started
+        if not succeeded then
+          problems[i], result = words.may_fail and result or error(result, 0), {}
+        end
+        for name, value in pairs(result) do
+          seen[i][name] = seen[i][name] or {}
+          table.insert(seen[i][name], value)
+        end
       end
     end
   end
@@ -88,6 +134,9 @@ function harness.alternate(commands, repeats)
     for name, values in pairs(figures) do
       figures[name] = harness.median(values)
     end
+  end
+  for i, problem in pairs(problems) do
+    seen[i] = { problem = problem }
   end
   return seen
 end

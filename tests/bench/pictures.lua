@@ -29,24 +29,40 @@ function pictures.difference(image, reference)
   local reference_total, reference_blocks = light_in(reference)
   local worst = 0
   for block, light in pairs(reference_blocks) do
-    worst = math.max(worst, math.abs(blocks[block] / light - 1))
+    -- A nearly black block is judged by the light in the rest.
+    local floor = 0.25 * reference_total / (BLOCK_COLUMNS * BLOCK_ROWS)
+    worst = math.max(worst, math.abs(blocks[block] - light) / math.max(light, floor))
   end
   return total / reference_total - 1, worst
 end
 
--- Linear RMSE. Values are cut off at white, or the edge of a lamp would be all that counts.
-function pictures.error(image, reference)
-  local sum = 0
-  local function add(a, b)
-    sum = sum + (math.min(a, 1) - math.min(b, 1)) ^ 2
-  end
-  each_pixel(image, function(x, y, r, g, b)
-    local reference_r, reference_g, reference_b = reference:get(x, y)
-    add(r, reference_r)
-    add(g, reference_g)
-    add(b, reference_b)
+-- Values are cut off at white from here on, or the edge of a lamp would be all that counts.
+local function values(image)
+  local list = {}
+  each_pixel(image, function(_, _, r, g, b)
+    local last = #list
+    list[last + 1], list[last + 2], list[last + 3] = math.min(r, 1), math.min(g, 1), math.min(b, 1)
   end)
-  return math.sqrt(sum / (3 * image.width * image.height))
+  return list
+end
+
+function pictures.brightness(image)
+  local sum, list = 0, values(image)
+  for _, value in ipairs(list) do
+    sum = sum + value
+  end
+  return sum / #list
+end
+
+-- Linear RMSE. Given two references that differ only in their seed, it multiplies the difference
+-- from one by that from the other, so that their own noise averages out.
+function pictures.error(image, reference, second_reference)
+  local first, second = values(reference), values(second_reference or reference)
+  local sum = 0
+  for i, value in ipairs(values(image)) do
+    sum = sum + (value - first[i]) * (value - second[i])
+  end
+  return math.sqrt(math.max(sum, 0) / #first)
 end
 
 -- The noise in one of two pictures that differ only in their seed.

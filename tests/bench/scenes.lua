@@ -1,154 +1,129 @@
--- Generates the scenes, as files that every driver reads.
+-- Finds scenes by name: the generated ones, the rooms, and a grey copy of each room with one lamp.
+local generators = require "bench.generators"
+local harness = require "bench.harness"
+local lfs = require "lfs"
 local obj_writer = require "bench.obj_writer"
 local rt = require "luaray"
+local scene_file = require "bench.scene_file"
 
-local vec3 = rt.vec3
 local scenes = { BUNNY = "/usr/share/glmark2/models/bunny.obj" }
-local GREY = "lambertian 0.73 0.73 0.73 0"
 
-local Output = {}
-Output.__index = Output
+local Writer = { BUNNY = scenes.BUNNY }
+Writer.__index = Writer
 
-function Output:line(...)
-  self.file:write(string.format(...), "\n")
+function Writer:__close()
+  assert(self.file:close())
 end
 
-function Output:mesh(name, material, fill)
-  local path = ("%s-%s.obj"):format(self.stem, name)
-  local obj <close> = obj_writer(path)
+function Writer:line(...)
+  assert(self.file:write(string.format(...), "\n"))
+end
+
+function Writer:camera(from, at, vfov, lens)
+  self:line("camera\t%s\t%s\t0 1 0\t%s\t16 9\t%s", from, at, vfov, lens or "0 1")
+end
+
+-- `material` is a kind and a colour, with a tab between them.
+function Writer:model(path, material, shading)
+  self:line("mesh\t%s\t%s\t0\t-\t%s", path, material, shading or "flat")
+end
+
+function Writer:mesh(name, material, fill, shading)
+  local obj <close> = obj_writer(("%s/%s.obj"):format(self.folder, name))
   fill(obj)
-  self:line("mesh %s %s", material, path)
+  self:model(name .. ".obj", material, shading)
 end
 
-local function sphere_field(out, half_width)
-  local random = math.random
-  local function sphere(...)
-    out:line("sphere %.6f %.6f %.6f %.6f %s %.6f %.6f %.6f %.6f", ...)
+local function is_lit_by_one_lamp(room)
+  local lamps = 0
+  for fields in scene_file.statements(room) do
+    if fields[1] == "sun" or fields[1] == "sky" then
+      return false
+    end
+    lamps = lamps + (fields[3] == "emissive" and 1 or 0)
   end
-  local function dull()
-    return random() * random()
-  end
-  local function bright()
-    return 0.5 + random() / 2
-  end
+  return lamps == 1
+end
 
-  out:line "camera 13 2 3 0 0 0 20 0.6 10"
-  local ground = math.max(1000, 90 * half_width)
-  sphere(0, -ground, 0, ground, "lambertian", 0.5, 0.5, 0.5, 0)
-  for a = -half_width, half_width - 1 do
-    for b = -half_width, half_width - 1 do
-      local pick, x, z = random(), a + 0.9 * random(), b + 0.9 * random()
-      if (x - 4) ^ 2 + z ^ 2 > 0.81 then
-        if pick < 0.8 then
-          sphere(x, 0.2, z, 0.2, "lambertian", dull(), dull(), dull(), 0)
-        elseif pick < 0.95 then
-          sphere(x, 0.2, z, 0.2, "metal", bright(), bright(), bright(), random() / 2)
-        else
-          sphere(x, 0.2, z, 0.2, "dielectric", 1, 1, 1, 1.5)
+-- The room's meshes, flat-shaded in one grey: what the C drivers can render too.
+local function write_grey(out, room)
+  for fields in scene_file.statements(room) do
+    if fields[1] == "camera" then
+      out:camera(fields[2], fields[3], 40)
+    else
+      local material = fields[3] == "emissive" and "emissive\t" .. fields[4]
+      out:model(scene_file.resolve(room, fields[2]), material or "diffuse\t0.6 0.6 0.6")
+    end
+  end
+end
+
+local paths, writers = {}, {}
+for name, generate in pairs(generators) do
+  writers[name] = generate
+end
+
+-- The names of the rooms that `add_rooms` found, and of their grey copies.
+scenes.rooms, scenes.grey_rooms = {}, {}
+
+-- Adds the room in `folder`, or else those in the folders inside it.
+function scenes.add_rooms(folder)
+  folder = (folder:find "^/" and folder or lfs.currentdir() .. "/" .. folder):gsub("/+$", "")
+  local inside = harness.exists(folder .. "/scene.tsv") and { "" } or harness.list(folder)
+  for _, entry in ipairs(inside) do
+    local path = ("%s/%s/scene.tsv"):format(folder, entry)
+    if harness.exists(path) then
+      local name = path:match("([^/]+)/+scene%.tsv$"):gsub("%s", "-")
+      name = writers[name] and name .. "-room" or name
+      paths[name] = path
+      table.insert(scenes.rooms, name)
+      if is_lit_by_one_lamp(path) then
+        table.insert(scenes.grey_rooms, "grey-" .. name)
+        writers["grey-" .. name] = function(out)
+          write_grey(out, path)
         end
       end
     end
   end
-  sphere(0, 1, 0, 1, "dielectric", 1, 1, 1, 1.5)
-  sphere(-4, 1, 0, 1, "lambertian", 0.4, 0.2, 0.1, 0)
-  sphere(4, 1, 0, 1, "metal", 0.7, 0.6, 0.5, 0)
-end
-
--- A room 8 wide, 8 deep and 4.5 high. The lamp fills a hole in the ceiling, so it does not matter
--- whether a renderer's lamps shine from both sides.
-local function room(out, is_closed)
-  local across, up, along = vec3(8, 0, 0), vec3(0, 4.5, 0), vec3(0, 0, 8)
-  local corner = vec3(-4, 0, -4)
-  out:mesh("walls", GREY, function(obj)
-    obj:quad(corner, along, across)
-    obj:quad(corner, across, up)
-    if is_closed then
-      obj:quad(corner + along, up, across)
-    end
-    obj:quad(corner + up, across, vec3(0, 0, 3))
-    obj:quad(vec3(-4, 4.5, 1), across, vec3(0, 0, 3))
-    obj:quad(vec3(-4, 4.5, -1), vec3(3, 0, 0), vec3(0, 0, 2))
-    obj:quad(vec3(1, 4.5, -1), vec3(3, 0, 0), vec3(0, 0, 2))
-  end)
-  out:mesh("left", "lambertian 0.65 0.05 0.05 0", function(obj)
-    obj:quad(corner, up, along)
-  end)
-  out:mesh("right", "lambertian 0.12 0.45 0.15 0", function(obj)
-    obj:quad(corner + across, along, up)
-  end)
-  out:mesh("lamp", "emissive 12 12 12 0", function(obj)
-    obj:quad(vec3(-1, 4.5, -1), vec3(2, 0, 0), vec3(0, 0, 2))
-  end)
-end
-
-local function block(obj, base, side, height, degrees)
-  local turn = rt.rotate({ 0, 1, 0 }, degrees)
-  local u, v, up = turn * vec3(side, 0, 0), turn * vec3(0, 0, side), vec3(0, height, 0)
-  local corner = base - (u + v) / 2
-  obj:quad(corner, up, u)
-  obj:quad(corner, v, up)
-  obj:quad(corner + v, u, up)
-  obj:quad(corner + u, up, v)
-  obj:quad(corner + up, v, u)
-end
-
--- A tube of 4,080 triangles along a (3, 5) torus knot.
-local function knot(obj, placement)
-  local function spine(angle)
-    local reach = 0.3 + 0.14 * math.cos(5 * angle)
-    return vec3(reach * math.cos(3 * angle), 0.2 * math.sin(5 * angle), reach * math.sin(3 * angle))
+  if #scenes.rooms == 0 then
+    error(("no scene.tsv in %s, or in a folder of it"):format(folder), 0)
   end
-  obj:surface(6, 340, function(around, along)
-    local angle, turn = 2 * math.pi * along, 2 * math.pi * around
-    local center = spine(angle)
-    local tangent = (spine(angle + 1e-4) - center):normalize()
-    local side = tangent:cross({ 0, 1, 0 }):normalize()
-    local offset = side * math.cos(turn) + tangent:cross(side) * math.sin(turn)
-    return (placement * (center + offset * 0.02)):unpack()
-  end)
 end
 
-local generators = {}
-
-function generators.cover(out)
-  sphere_field(out, 11)
-end
-
-function generators.field(out, options)
-  sphere_field(out, math.ceil(500 * math.sqrt(options.scale)))
-end
-
-function generators.bunny(out)
-  local lowest = math.huge
-  for line in io.lines(scenes.BUNNY) do
-    lowest = math.min(lowest, tonumber(line:match "^v %S+ (%S+)") or lowest)
+function scenes.names()
+  local names = table.move(scenes.rooms, 1, #scenes.rooms, 1, {})
+  for name in pairs(writers) do
+    table.insert(names, name)
   end
-  out:line "camera 0 0.5 4 0 -0.05 0 30 0 1"
-  out:line("mesh lambertian 0.7 0.7 0.7 0 %s", scenes.BUNNY)
-  out:mesh("floor", "lambertian 0.5 0.5 0.5 0", function(obj)
-    obj:quad(vec3(-10, lowest, -10), vec3(0, 0, 20), vec3(20, 0, 0))
-  end)
+  table.sort(names)
+  return names
 end
 
-function generators.cornell(out)
-  out:line "camera 0 2.25 11 0 2.25 0 35 0 1"
-  room(out, false)
-  out:mesh("blocks", GREY, function(obj)
-    block(obj, vec3(-1.3, 0, -1), 1.8, 2.8, 18)
-    block(obj, vec3(1.4, 0, 1.2), 1.6, 1.4, -20)
-  end)
+-- The path of a scene's scene.tsv. A generated one is written once in each run.
+function scenes.path(name, options)
+  if not paths[name] then
+    local folder = options.folder .. "/" .. name
+    lfs.mkdir(folder)
+    local file = assert(io.open(folder .. "/scene.tsv", "w"))
+    local out <close> = setmetatable({ file = file, folder = folder }, Writer)
+    math.randomseed(options.seed)
+    writers[name](out, options)
+    paths[name] = folder .. "/scene.tsv"
+  end
+  return paths[name]
 end
 
-function generators.interior(out, options)
-  local random = rt.random(options.seed)
-  out:line "camera 0 2.25 3.9 0 2 0 60 0 1"
-  room(out, true)
-  out:mesh("knots", GREY, function(obj)
-    for _ = 1, math.ceil(250 * options.scale) do
-      local place = vec3(random:float(-3.4, 3.4), random:float(0.6, 3.7), random:float(-3.4, 2.6))
-      knot(obj, rt.translate(place) * rt.rotate(random:direction(), random:float(0, 360)))
-    end
-  end)
+-- A render of about so many pixels, in the proportions that the scene asks for.
+function scenes.job(name, pixels, samples, options)
+  local aspect = scene_file.aspect(scenes.path(name, options))
+  local width = math.max(16, math.floor(math.sqrt(pixels * aspect) + 0.5))
+  return {
+    scene = name,
+    width = width,
+    height = math.floor(width / aspect + 0.5),
+    samples = samples,
+    threads = options.threads,
+    seed = options.seed,
+  }
 end
 
 -- Renders next to nothing, to have the scene's trees built.
@@ -156,20 +131,6 @@ function scenes.build_seconds(scene, threads)
   local camera = rt.camera { lookfrom = { 13, 2, 3 }, lookat = { 0, 0, 0 }, vfov = 20 }
   local options = { width = 16, samples = 1, threads = threads, progress = false }
   return rt.render(scene, camera, options).stats.build_seconds
-end
-
-local written = {}
-
--- The path of a scene's file, which is written once in each run.
-function scenes.path(name, options)
-  if not written[name] then
-    local stem = options.folder .. "/" .. name
-    local file <close> = assert(io.open(stem .. ".scene", "w"))
-    math.randomseed(options.seed)
-    generators[name](setmetatable({ file = file, stem = stem }, Output), options)
-    written[name] = stem .. ".scene"
-  end
-  return written[name]
 end
 
 return scenes

@@ -1,25 +1,19 @@
-/* A plain path tracer on Embree 4 with the book's three materials: one ray at a time, independent
- * random numbers. Under the sky it has no shadow rays and no Russian roulette, which would both
- * lose time. Under a lamp it has both, with multiple importance sampling, as luaray does.
+/* A plain path tracer on Embree 4, with the book's three materials and independent random numbers.
+ * Under the sky it has no shadow rays and no Russian roulette, which would both lose time. Under a
+ * lamp it has both, with multiple importance sampling, as luaray does.
  *
- * Spheres are user geometry, which traces faster than Embree's own sphere points. Those build
- * faster and take less memory: -DSPHERE_POINTS=1 measures them.
+ * The variant `plain` traces one ray at a time. `camera` traces camera rays and their shadow rays
+ * in packets of 16, and `packets` all rays; these two also ask for Embree's best tree.
  */
-#include "job.h"
+#include "embree_scene.h"
 
-#include <embree4/rtcore.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#ifndef SPHERE_POINTS
-#define SPHERE_POINTS 0
-#endif
-/* A first sphere at least this large is the ground. It stays out of the BVH and is intersected in
- * double precision, because in float a ray that leaves it often hits it again. */
-#define GROUND_RADIUS 100
 #define FAR 1e30f
 #define ROULETTE_DEPTH 4
 
@@ -29,13 +23,30 @@ typedef struct {
     const material *material;
 } hit;
 
+typedef struct {
+    vec origin, direction, weight;
+    float diffuse_pdf;
+    int depth;
+    vec *pixel;
+} path;
+
+/* Light that reaches the path's pixel unless the ray from its origin is blocked. */
+typedef struct {
+    vec direction, light;
+    float distance; /* 0 for no ray */
+} shadow_ray;
+
 static job task;
+static RTCDevice device;
 static RTCScene scene;
+static enum { SINGLE_RAYS, CAMERA_PACKETS, ALL_PACKETS } tracing;
 static bool has_ground;
-static float lamp_area;
-static vec *pixels;
-static atomic_int next_row;
-static atomic_ullong ray_count;
+static struct {
+    int seed;
+    vec *pixels;
+    atomic_int next_row;
+    atomic_ullong rays;
+} frame;
 
 static inline float uniform(uint64_t *state)
 {
@@ -84,30 +95,42 @@ static inline struct RTCRay make_ray(vec o, vec d, float far)
                            .mask = ~0u};
 }
 
-static inline bool intersect(vec o, vec d, hit *h)
+static inline void set_lane(struct RTCRay16 *rays, int i, vec o, vec d, float far)
 {
-    struct RTCRayHit q;
-    q.ray = make_ray(o, d, has_ground ? ground_distance(o, d) : FAR);
-    q.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    rtcIntersect1(scene, &q, NULL);
-    if (q.ray.tfar == FAR)
-        return false;
-    h->distance = q.ray.tfar;
-    h->point = add(o, scale(d, q.ray.tfar));
+    rays->org_x[i] = o.x;
+    rays->org_y[i] = o.y;
+    rays->org_z[i] = o.z;
+    rays->dir_x[i] = d.x;
+    rays->dir_y[i] = d.y;
+    rays->dir_z[i] = d.z;
+    rays->tnear[i] = rays->time[i] = 0;
+    rays->tfar[i] = far;
+    rays->mask[i] = ~0u;
+}
+
+static inline float reach(const path *p)
+{
+    return has_ground ? ground_distance(p->origin, p->direction) : FAR;
+}
+
+static inline hit make_hit(const path *p, float distance, vec normal, unsigned geometry,
+                           unsigned primitive)
+{
+    hit h = {.point = add(p->origin, scale(p->direction, distance)), .distance = distance};
     if (task.triangle_count) {
-        h->normal = unit((vec){q.hit.Ng_x, q.hit.Ng_y, q.hit.Ng_z});
         const mesh *owner = task.meshes;
-        while (q.hit.primID >= owner->first + owner->count)
+        while (primitive >= owner->first + owner->count)
             owner++;
-        h->material = &owner->material;
-    } else if (q.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
-        h->normal = scale(sub(h->point, task.spheres->center), 1 / task.spheres->radius);
-        h->material = task.materials;
+        h.normal = unit(normal);
+        h.material = &owner->material;
+    } else if (geometry == RTC_INVALID_GEOMETRY_ID) {
+        h.normal = scale(sub(h.point, task.spheres->center), 1 / task.spheres->radius);
+        h.material = task.materials;
     } else {
-        h->normal = unit((vec){q.hit.Ng_x, q.hit.Ng_y, q.hit.Ng_z});
-        h->material = &task.materials[q.hit.primID + has_ground];
+        h.normal = unit(normal);
+        h.material = &task.materials[primitive + has_ground];
     }
-    return true;
+    return h;
 }
 
 static inline float power_heuristic(float chosen_pdf, float other_pdf)
@@ -116,117 +139,228 @@ static inline float power_heuristic(float chosen_pdf, float other_pdf)
     return 1 / (1 + ratio * ratio);
 }
 
-/* Twice a triangle's area, along its normal. */
-static vec area_vector(triangle t)
-{
-    return cross(sub(task.vertices[t.b], task.vertices[t.a]),
-                 sub(task.vertices[t.c], task.vertices[t.a]));
-}
-
-/* The lamp's weighted light off a white diffuse surface. Its triangles must be equally large. */
-static vec sample_lamp(vec o, vec n, uint64_t *state, uint64_t *rays)
+/* The lamp's weighted light off a diffuse surface. */
+static inline shadow_ray sample_lamp(const path *p, vec n, uint64_t *state)
 {
     triangle t = task.triangles[task.lamp.first + (size_t)(uniform(state) * task.lamp.count)];
     float u = sqrtf(uniform(state)), v = u * uniform(state);
     vec point = add(scale(task.vertices[t.a], 1 - u),
                     add(scale(task.vertices[t.b], u - v), scale(task.vertices[t.c], v)));
-    vec d = sub(point, o);
+    vec d = sub(point, p->origin);
     float distance = sqrtf(dot(d, d));
     d = scale(d, 1 / distance);
-    float diffuse_pdf = dot(d, n) * (float)M_1_PI, facing = fabsf(dot(d, unit(area_vector(t))));
+    float diffuse_pdf = dot(d, n) * (float)M_1_PI,
+          facing = fabsf(dot(d, unit(area_vector(&task, t))));
     if (diffuse_pdf <= 0 || facing < 1e-6f)
-        return (vec){0, 0, 0};
-    struct RTCRay shadow = make_ray(o, d, 0.9999f * distance);
-    ++*rays;
-    rtcOccluded1(scene, &shadow, NULL);
-    if (shadow.tfar < 0)
-        return (vec){0, 0, 0};
-    float lamp_pdf = distance * distance / (facing * lamp_area);
-    return scale(task.lamp.material.color,
-                 diffuse_pdf / lamp_pdf * power_heuristic(lamp_pdf, diffuse_pdf));
+        return (shadow_ray){.distance = 0};
+    float lamp_pdf = distance * distance / (facing * task.lamp_area);
+    float share = diffuse_pdf / lamp_pdf * power_heuristic(lamp_pdf, diffuse_pdf);
+    return (shadow_ray){d, scale(mul(p->weight, task.lamp.material.color), share),
+                        0.9999f * distance};
 }
 
 /* For scenes with a lamp, in which every other surface is diffuse. */
-static vec trace_indoors(vec o, vec d, uint64_t *state, uint64_t *rays)
+static inline bool scatter_indoors(path *p, const hit *h, shadow_ray *shadow, uint64_t *state)
 {
-    vec sum = {0, 0, 0}, weight = {1, 1, 1};
-    float diffuse_pdf = 0;
-    for (int depth = 0; depth < MAX_DEPTH; depth++) {
-        hit h;
-        ++*rays;
-        if (!intersect(o, d, &h))
-            break;
-        float cosine = -dot(d, h.normal);
-        weight = mul(weight, h.material->color);
-        if (h.material->kind == EMISSIVE) {
-            float lamp_pdf = h.distance * h.distance / (fabsf(cosine) * lamp_area);
-            return add(sum, scale(weight, depth ? power_heuristic(diffuse_pdf, lamp_pdf) : 1));
-        }
-        vec n = scale(h.normal, cosine > 0 ? 1 : -1);
-        o = add(h.point, scale(n, 1e-4f));
-        sum = add(sum, mul(weight, sample_lamp(o, n, state, rays)));
-        if (depth + 1 >= ROULETTE_DEPTH) {
-            float survival = fminf(1, fmaxf(weight.x, fmaxf(weight.y, weight.z)));
-            if (uniform(state) >= survival)
-                break;
-            weight = scale(weight, 1 / survival);
-        }
-        d = unit(add(scale(n, 1.00001f), on_sphere(state)));
-        diffuse_pdf = dot(d, n) * (float)M_1_PI;
+    float cosine = -dot(p->direction, h->normal);
+    p->weight = mul(p->weight, h->material->color);
+    if (h->material->kind == EMISSIVE) {
+        float lamp_pdf = h->distance * h->distance / (fabsf(cosine) * task.lamp_area);
+        float share = p->depth ? power_heuristic(p->diffuse_pdf, lamp_pdf) : 1;
+        *p->pixel = add(*p->pixel, scale(p->weight, share));
+        return false;
     }
-    return sum;
+    vec n = scale(h->normal, cosine > 0 ? 1 : -1);
+    p->origin = add(h->point, scale(n, 1e-4f));
+    *shadow = sample_lamp(p, n, state);
+    if (p->depth + 1 >= ROULETTE_DEPTH) {
+        float survival = fminf(1, fmaxf(p->weight.x, fmaxf(p->weight.y, p->weight.z)));
+        if (uniform(state) >= survival)
+            return false;
+        p->weight = scale(p->weight, 1 / survival);
+    }
+    p->direction = unit(add(scale(n, 1.00001f), on_sphere(state)));
+    p->diffuse_pdf = dot(p->direction, n) * (float)M_1_PI;
+    return true;
 }
 
-static inline vec trace_outdoors(vec o, vec d, uint64_t *state, uint64_t *rays)
+static inline bool scatter_outdoors(path *p, const hit *h, uint64_t *state)
 {
-    vec weight = {1, 1, 1};
-    for (int depth = 0; depth < MAX_DEPTH; depth++) {
-        hit h;
-        ++*rays;
-        if (!intersect(o, d, &h))
-            return mul(weight, sky(d.y));
-        const material *m = h.material;
-        float cosine = -dot(d, h.normal);
-        bool outside = cosine > 0;
-        vec n = outside ? h.normal : scale(h.normal, -1);
-        cosine = fabsf(cosine);
-        float offset = 1e-4f + 5e-7f * (fabsf(h.point.x) + fabsf(h.point.z));
-        if (m->kind == LAMBERTIAN) {
-            d = add(scale(n, 1.00001f), on_sphere(state)); /* never the zero vector */
-        } else if (m->kind == METAL) {
-            d = add(add(d, scale(n, 2 * cosine)), scale(on_sphere(state), m->parameter));
-            if (dot(d, n) <= 0)
-                break;
+    vec d = p->direction;
+    const material *m = h->material;
+    float cosine = -dot(d, h->normal);
+    bool outside = cosine > 0;
+    vec n = outside ? h->normal : scale(h->normal, -1);
+    cosine = fabsf(cosine);
+    float offset = 1e-4f + 5e-7f * (fabsf(h->point.x) + fabsf(h->point.z));
+    if (m->kind == DIFFUSE) {
+        d = add(scale(n, 1.00001f), on_sphere(state)); /* never the zero vector */
+    } else if (m->kind == FUZZY) {
+        d = add(add(d, scale(n, 2 * cosine)), scale(on_sphere(state), m->fuzz));
+        if (dot(d, n) <= 0)
+            return false;
+    } else {
+        float ratio = outside ? 1 / GLASS_IOR : GLASS_IOR;
+        float inner = 1 - ratio * ratio * (1 - cosine * cosine);
+        float r = (1 - ratio) / (1 + ratio), k = 1 - cosine;
+        if (inner < 0 || uniform(state) < r * r + (1 - r * r) * k * k * k * k * k) {
+            d = add(d, scale(n, 2 * cosine));
         } else {
-            float ratio = outside ? 1 / m->parameter : m->parameter;
-            float inner = 1 - ratio * ratio * (1 - cosine * cosine);
-            float r = (1 - ratio) / (1 + ratio), k = 1 - cosine;
-            if (inner < 0 || uniform(state) < r * r + (1 - r * r) * k * k * k * k * k) {
-                d = add(d, scale(n, 2 * cosine));
-            } else {
-                d = add(scale(d, ratio), scale(n, ratio * cosine - sqrtf(inner)));
-                offset = -offset;
-            }
+            d = add(scale(d, ratio), scale(n, ratio * cosine - sqrtf(inner)));
+            offset = -offset;
         }
-        weight = mul(weight, m->color);
-        o = add(h.point, scale(n, offset));
-        d = unit(d);
     }
-    return (vec){0, 0, 0};
+    p->weight = mul(p->weight, m->color);
+    p->origin = add(h->point, scale(n, offset));
+    p->direction = unit(d);
+    return true;
+}
+
+/* Returns whether the path goes on. */
+static inline bool scatter(path *p, const hit *h, shadow_ray *shadow, uint64_t *state)
+{
+    bool alive =
+        task.lamp.count ? scatter_indoors(p, h, shadow, state) : scatter_outdoors(p, h, state);
+    return alive && ++p->depth < MAX_DEPTH;
+}
+
+static inline void escape(const path *p)
+{
+    if (!task.lamp.count)
+        *p->pixel = add(*p->pixel, mul(p->weight, sky(p->direction.y)));
+}
+
+/* Follows a path to its end, one ray at a time. */
+static inline void trace_path(path p, uint64_t *state, uint64_t *rays)
+{
+    for (bool alive = true; alive;) {
+        struct RTCRayHit q;
+        q.ray = make_ray(p.origin, p.direction, reach(&p));
+        q.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+        ++*rays;
+        rtcIntersect1(scene, &q, NULL);
+        if (q.ray.tfar == FAR) {
+            escape(&p);
+            return;
+        }
+        vec normal = {q.hit.Ng_x, q.hit.Ng_y, q.hit.Ng_z};
+        hit h = make_hit(&p, q.ray.tfar, normal, q.hit.geomID, q.hit.primID);
+        shadow_ray shadow = {.distance = 0};
+        alive = scatter(&p, &h, &shadow, state);
+        if (shadow.distance > 0) {
+            struct RTCRay ray = make_ray(p.origin, shadow.direction, shadow.distance);
+            ++*rays;
+            rtcOccluded1(scene, &ray, NULL);
+            if (ray.tfar >= 0)
+                *p.pixel = add(*p.pixel, shadow.light);
+        }
+    }
+}
+
+static void trace_shadows(const path *paths, const shadow_ray *shadows, enum RTCRayQueryFlags flags,
+                          uint64_t *rays)
+{
+    _Alignas(64) int valid[PACKET];
+    struct RTCRay16 packet;
+    for (int i = 0; i < PACKET; i++) {
+        valid[i] = shadows[i].distance > 0 ? -1 : 0;
+        set_lane(&packet, i, paths[i].origin, shadows[i].direction, shadows[i].distance);
+    }
+    struct RTCOccludedArguments arguments;
+    rtcInitOccludedArguments(&arguments);
+    arguments.flags = flags;
+    rtcOccluded16(valid, scene, &packet, &arguments);
+    for (int i = 0; i < PACKET; i++) {
+        *rays += valid[i] != 0;
+        if (valid[i] && packet.tfar[i] >= 0)
+            *paths[i].pixel = add(*paths[i].pixel, shadows[i].light);
+    }
+}
+
+/* Takes 16 paths one bounce further. Moves those that go on to the front, and counts them. */
+static int trace_packet(path *paths, enum RTCRayQueryFlags flags, uint64_t *state, uint64_t *rays)
+{
+    _Alignas(64) int valid[PACKET];
+    struct RTCRayHit16 q;
+    for (int i = 0; i < PACKET; i++) {
+        valid[i] = -1;
+        set_lane(&q.ray, i, paths[i].origin, paths[i].direction, reach(&paths[i]));
+        q.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+    }
+    struct RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.flags = flags;
+    *rays += PACKET;
+    rtcIntersect16(valid, scene, &q, &arguments);
+
+    shadow_ray shadows[PACKET] = {{.distance = 0}};
+    bool alive[PACKET] = {false};
+    for (int i = 0; i < PACKET; i++) {
+        if (q.ray.tfar[i] == FAR) {
+            escape(&paths[i]);
+            continue;
+        }
+        vec normal = {q.hit.Ng_x[i], q.hit.Ng_y[i], q.hit.Ng_z[i]};
+        hit h = make_hit(&paths[i], q.ray.tfar[i], normal, q.hit.geomID[i], q.hit.primID[i]);
+        alive[i] = scatter(&paths[i], &h, &shadows[i], state);
+    }
+    if (task.lamp.count)
+        trace_shadows(paths, shadows, flags, rays);
+    int count = 0;
+    for (int i = 0; i < PACKET; i++)
+        if (alive[i])
+            paths[count++] = paths[i];
+    return count;
+}
+
+/* Paths that wait for a packet to fill. */
+typedef struct {
+    path fresh[PACKET], bounced[2 * PACKET];
+    int fresh_count, bounced_count;
+} queue;
+
+static void enqueue(queue *q, path p, uint64_t *state, uint64_t *rays)
+{
+    q->fresh[q->fresh_count++] = p;
+    if (q->fresh_count < PACKET)
+        return;
+    q->fresh_count = 0;
+    int count = trace_packet(q->fresh, RTC_RAY_QUERY_FLAG_COHERENT, state, rays);
+    for (int i = 0; i < count; i++)
+        if (tracing == CAMERA_PACKETS)
+            trace_path(q->fresh[i], state, rays);
+        else
+            q->bounced[q->bounced_count++] = q->fresh[i];
+    while (q->bounced_count >= PACKET) {
+        int first = q->bounced_count - PACKET;
+        q->bounced_count =
+            first + trace_packet(q->bounced + first, RTC_RAY_QUERY_FLAG_INCOHERENT, state, rays);
+    }
+}
+
+static void drain(queue *q, uint64_t *state, uint64_t *rays)
+{
+    while (q->fresh_count)
+        trace_path(q->fresh[--q->fresh_count], state, rays);
+    while (q->bounced_count)
+        trace_path(q->bounced[--q->bounced_count], state, rays);
 }
 
 static void *render_rows(void *unused)
 {
     const camera c = task.camera;
-    const vec ahead = unit(sub(c.at, c.from)), right = unit(cross(ahead, (vec){0, 1, 0})),
+    const vec ahead = unit(sub(c.at, c.from)), right = unit(cross(ahead, c.up)),
               up = cross(right, ahead);
     const float pitch = 2 * c.focus * tan(c.fov_degrees * M_PI / 360) / task.height;
+    const float share = 1.0f / task.samples;
+    queue waiting = {.fresh_count = 0};
     uint64_t rays = 0;
-    for (int y; (y = next_row++) < task.height;) {
-        uint64_t state = ((uint64_t)task.seed << 32 | y) * 0x9e3779b97f4a7c15u;
+    for (int y; (y = frame.next_row++) < task.height;) {
+        uint64_t state = ((uint64_t)frame.seed << 32 | y) * 0x9e3779b97f4a7c15u;
         state = (state ^ state >> 31) * 0xbf58476d1ce4e5b9u;
-        for (int x = 0; x < task.width; x++) {
-            vec sum = {0, 0, 0};
+        vec *row = frame.pixels + (size_t)y * task.width;
+        memset(row, 0, task.width * sizeof *row);
+        for (int x = 0; x < task.width; x++)
             for (int s = 0; s < task.samples; s++) {
                 float u = (x + uniform(&state) - 0.5f * task.width) * pitch;
                 float v = (y + uniform(&state) - 0.5f * task.height) * pitch;
@@ -235,103 +369,55 @@ static void *render_rows(void *unused)
                 vec o = add(c.from, add(scale(right, lens.x), scale(up, lens.y)));
                 vec d = add(scale(ahead, c.focus),
                             add(scale(right, u - lens.x), scale(up, v - lens.y)));
-                sum = add(sum, task.lamp.count ? trace_indoors(o, unit(d), &state, &rays)
-                                               : trace_outdoors(o, unit(d), &state, &rays));
+                path p = {.origin = o, .direction = unit(d), .weight = {1, 1, 1}, .pixel = row + x};
+                if (tracing == SINGLE_RAYS)
+                    trace_path(p, &state, &rays);
+                else
+                    enqueue(&waiting, p, &state, &rays);
             }
-            pixels[(size_t)y * task.width + x] = scale(sum, 1.0f / task.samples);
-        }
+        drain(&waiting, &state, &rays);
+        for (int x = 0; x < task.width; x++)
+            row[x] = scale(row[x], share);
     }
-    ray_count += rays;
+    frame.rays += rays;
     return unused;
 }
 
-static void bound_sphere(const struct RTCBoundsFunctionArguments *a)
+static void build(void)
 {
-    sphere s = task.spheres[a->primID + has_ground];
-    vec r = {s.radius, s.radius, s.radius}, low = sub(s.center, r), high = add(s.center, r);
-    *a->bounds_o = (struct RTCBounds){low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
+    scene = build_scene(device, &task,
+                        tracing == SINGLE_RAYS ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH);
 }
 
-static void intersect_sphere(const struct RTCIntersectFunctionNArguments *a)
+static double render(int seed, vec *pixels)
 {
-    struct RTCRayHit *q = (struct RTCRayHit *)a->rayhit;
-    sphere s = task.spheres[a->primID + has_ground];
-    vec d = {q->ray.dir_x, q->ray.dir_y, q->ray.dir_z};
-    vec to_center = sub(s.center, (vec){q->ray.org_x, q->ray.org_y, q->ray.org_z});
-    float middle = dot(to_center, d);
-    vec aside = sub(to_center, scale(d, middle));
-    float half = s.radius * s.radius - dot(aside, aside);
-    if (half < 0)
-        return;
-    half = sqrtf(half);
-    if (middle > half)
-        half = -half;
-    if (middle + half <= 0 || middle + half >= q->ray.tfar)
-        return;
-    vec n = sub(scale(d, half), aside);
-    q->ray.tfar = middle + half;
-    q->hit.Ng_x = n.x;
-    q->hit.Ng_y = n.y;
-    q->hit.Ng_z = n.z;
-    q->hit.primID = a->primID;
-    q->hit.geomID = a->geomID;
-}
-
-static void build(RTCDevice device)
-{
-    RTCGeometry g;
-    has_ground = task.sphere_count && task.spheres->radius >= GROUND_RADIUS;
-    if (task.triangle_count) {
-        g = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-        rtcSetSharedGeometryBuffer(g, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, task.vertices,
-                                   0, sizeof(vec), task.vertex_count);
-        rtcSetSharedGeometryBuffer(g, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, task.triangles, 0,
-                                   sizeof(triangle), task.triangle_count);
-    } else if (SPHERE_POINTS) {
-        g = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
-        rtcSetSharedGeometryBuffer(g, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4,
-                                   task.spheres + has_ground, 0, sizeof(sphere),
-                                   task.sphere_count - has_ground);
-    } else {
-        g = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
-        rtcSetGeometryUserPrimitiveCount(g, task.sphere_count - has_ground);
-        rtcSetGeometryBoundsFunction(g, bound_sphere, NULL);
-        rtcSetGeometryIntersectFunction(g, intersect_sphere);
-    }
-    rtcCommitGeometry(g);
-    scene = rtcNewScene(device);
-    rtcAttachGeometry(scene, g);
-    rtcCommitScene(scene);
-    if (rtcGetDeviceError(device))
-        fail("embree", "cannot build the scene");
-}
-
-int main(int argc, char **argv)
-{
-    read_job(&task, argc, argv);
-    if (task.lamp.count) {
-        vec doubled = area_vector(task.triangles[task.lamp.first]);
-        lamp_area = 0.5f * sqrtf(dot(doubled, doubled)) * task.lamp.count;
-    }
-    char config[32];
-    snprintf(config, sizeof config, "threads=%d", task.threads);
-    RTCDevice device = rtcNewDevice(config);
-    if (!device)
-        fail("embree", "cannot create a device");
-    pixels = resize(NULL, (size_t)task.width * task.height, sizeof *pixels);
+    frame.seed = seed;
+    frame.pixels = pixels;
+    frame.next_row = 0;
+    frame.rays = 0;
     pthread_t *threads = resize(NULL, task.threads, sizeof *threads);
-
-    stamp start = now();
-    build(device);
-    stamp built = now();
     for (int i = 1; i < task.threads; i++)
         if (pthread_create(&threads[i], NULL, render_rows, NULL))
             fail("pthread_create", "failed");
     render_rows(NULL);
     for (int i = 1; i < task.threads; i++)
         pthread_join(threads[i], NULL);
-    stamp done = now();
-
-    finish(&task, pixels, ray_count, start, built, done);
     free(threads);
+    return frame.rays;
+}
+
+int main(int argc, char **argv)
+{
+    read_job(&task, argc, argv);
+    has_ground = job_has_ground(&task);
+    if (strcmp(task.variant, "camera") == 0)
+        tracing = CAMERA_PACKETS;
+    else if (strcmp(task.variant, "packets") == 0)
+        tracing = ALL_PACKETS;
+    char config[32];
+    snprintf(config, sizeof config, "threads=%d", task.threads);
+    device = rtcNewDevice(config);
+    if (!device)
+        fail("embree", "cannot create a device");
+    measure_job(&task, build, render);
 }

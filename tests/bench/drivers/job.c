@@ -1,5 +1,7 @@
 #include "job.h"
 
+#include <ctype.h>
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +9,10 @@
 #include <time.h>
 
 enum { MAX_LINE = 4096 };
+
+typedef struct {
+    double wall, cpu;
+} stamp;
 
 void fail(const char *what, const char *detail)
 {
@@ -39,9 +45,9 @@ static FILE *open_file(const char *path, const char *mode)
 /* Steps over `word` if the text goes on with it. */
 static bool take_word(char **text, const char *word)
 {
-    *text += strspn(*text, " ");
+    *text += strspn(*text, " \t");
     size_t length = strlen(word);
-    if (strncmp(*text, word, length) != 0 || (*text)[length] != ' ')
+    if (strncmp(*text, word, length) != 0 || !isspace((unsigned char)(*text)[length]))
         return false;
     *text += length + 1;
     return true;
@@ -64,13 +70,13 @@ static vec take_vec(char **text)
 
 static material take_material(char **text)
 {
-    static const char *const kinds[] = {"lambertian", "metal", "dielectric", "emissive"};
-    material m = {.kind = LAMBERTIAN};
+    static const char *const kinds[] = {"diffuse", "fuzzy", "glass", "emissive"};
+    material m = {.kind = DIFFUSE};
     while (!take_word(text, kinds[m.kind]))
         if (m.kind++ == EMISSIVE)
-            fail("expected a material", *text);
+            fail("this driver lacks the material", *text);
     m.color = take_vec(text);
-    m.parameter = take_number(text);
+    m.fuzz = take_number(text);
     return m;
 }
 
@@ -79,6 +85,7 @@ static unsigned take_corner(const job *j, char **text, size_t first_vertex)
     double index = first_vertex + take_number(text) - 1;
     if (index < first_vertex || index >= j->vertex_count)
         fail("mesh", "a face names a vertex that does not exist");
+    *text += strcspn(*text, " \t\r\n"); /* the uv and the normal */
     return index;
 }
 
@@ -92,24 +99,58 @@ static void read_obj(job *j, const char *path)
             j->vertices[j->vertex_count++] = take_vec(&text);
         } else if (take_word(&text, "f")) {
             unsigned a = take_corner(j, &text, first), b = take_corner(j, &text, first);
-            j->triangles = grow(j->triangles, j->triangle_count, sizeof(triangle));
-            j->triangles[j->triangle_count++] = (triangle){a, b, take_corner(j, &text, first)};
+            while (text[strspn(text, " \t\r\n")]) {
+                unsigned c = take_corner(j, &text, first);
+                j->triangles = grow(j->triangles, j->triangle_count, sizeof(triangle));
+                j->triangles[j->triangle_count++] = (triangle){a, b, c};
+                b = c;
+            }
         }
     }
     fclose(file);
 }
 
-static void read_mesh(job *j, char *text)
+static bool is_same(material a, material b)
 {
-    if (j->mesh_count == MAX_MESHES)
-        fail("scene", "too many meshes");
+    vec difference = sub(a.color, b.color);
+    return a.kind == b.kind && a.fuzz == b.fuzz && dot(difference, difference) == 0;
+}
+
+static void set_lamp(job *j, mesh lamp)
+{
+    j->lamp = lamp;
+    float least = FLT_MAX, most = 0;
+    for (size_t i = 0; i < lamp.count; i++) {
+        vec doubled = area_vector(j, j->triangles[lamp.first + i]);
+        float area = 0.5f * sqrtf(dot(doubled, doubled));
+        least = fminf(least, area);
+        most = fmaxf(most, area);
+        j->lamp_area += area;
+    }
+    if (most > 1.01f * least)
+        fail("scene", "the lamp's triangles must be equally large");
+}
+
+static void read_mesh(job *j, char *text, const char *scene_path)
+{
+    const char *name = strsep(&text, "\t"), *slash = strrchr(scene_path, '/');
+    if (!text)
+        fail("expected a material", name);
+    int folder_length = slash && *name != '/' ? slash + 1 - scene_path : 0;
+    char path[2 * MAX_LINE];
+    snprintf(path, sizeof path, "%.*s%s", folder_length, scene_path, name);
+
     mesh m = {.first = j->triangle_count, .material = take_material(&text)};
-    text[strcspn(text, "\n")] = '\0';
-    read_obj(j, text + 1);
+    read_obj(j, path);
     m.count = j->triangle_count - m.first;
-    j->meshes[j->mesh_count++] = m;
     if (m.material.kind == EMISSIVE)
-        j->lamp = m;
+        set_lamp(j, m);
+    if (j->mesh_count && is_same(j->meshes[j->mesh_count - 1].material, m.material))
+        j->meshes[j->mesh_count - 1].count += m.count;
+    else if (j->mesh_count < MAX_MESHES)
+        j->meshes[j->mesh_count++] = m;
+    else
+        fail("scene", "too many materials");
 }
 
 static void read_sphere(job *j, char *text)
@@ -125,7 +166,10 @@ static void read_camera(camera *c, char *text)
 {
     c->from = take_vec(&text);
     c->at = take_vec(&text);
+    c->up = take_vec(&text);
     c->fov_degrees = take_number(&text);
+    take_number(&text); /* the command line gives the width and the height */
+    take_number(&text);
     double defocus_degrees = take_number(&text);
     c->focus = take_number(&text);
     c->lens_radius = c->focus * tan(defocus_degrees * M_PI / 360);
@@ -133,27 +177,28 @@ static void read_camera(camera *c, char *text)
 
 void read_job(job *j, int argc, char **argv)
 {
-    if (argc != 7)
-        fail("arguments", "SCENE WIDTH SAMPLES THREADS SEED OUT.pfm");
-    *j = (job){.width = take_number(&argv[2]),
-               .samples = take_number(&argv[3]),
-               .threads = take_number(&argv[4]),
-               .seed = take_number(&argv[5]),
-               .output = argv[6]};
-    j->height = j->width * 9 / 16;
-    if (j->height < 1 || j->samples < 1 || j->threads < 1)
+    if (argc < 9)
+        fail("arguments", "VARIANT SCENE WIDTH HEIGHT SAMPLES THREADS SEED OUT.pfm...");
+    *j = (job){.variant = argv[1],
+               .width = take_number(&argv[3]),
+               .height = take_number(&argv[4]),
+               .samples = take_number(&argv[5]),
+               .threads = take_number(&argv[6]),
+               .seed = take_number(&argv[7]),
+               .outputs = argv + 8};
+    if (j->width < 1 || j->height < 1 || j->samples < 1 || j->threads < 1)
         fail("arguments", "a size or count is too small");
 
-    FILE *file = open_file(argv[1], "r");
+    FILE *file = open_file(argv[2], "r");
     for (char line[MAX_LINE], *text; (text = fgets(line, sizeof line, file));) {
         if (take_word(&text, "sphere"))
             read_sphere(j, text);
         else if (take_word(&text, "mesh"))
-            read_mesh(j, text);
+            read_mesh(j, text, argv[2]);
         else if (take_word(&text, "camera"))
             read_camera(&j->camera, text);
-        else
-            fail("unknown statement", line);
+        else if (!take_word(&text, "sky") || !take_word(&text, "gradient"))
+            fail("this driver lacks the statement", line);
     }
     fclose(file);
 }
@@ -165,20 +210,38 @@ static double seconds(clockid_t clock)
     return time.tv_sec + 1e-9 * time.tv_nsec;
 }
 
-stamp now(void)
+static stamp now(void)
 {
     return (stamp){seconds(CLOCK_MONOTONIC), seconds(CLOCK_PROCESS_CPUTIME_ID)};
 }
 
-void finish(const job *j, const vec *pixels, double rays, stamp start, stamp built, stamp done)
+static void write_picture(const job *j, const char *path, const vec *pixels)
 {
     size_t count = (size_t)j->width * j->height;
-    FILE *file = open_file(j->output, "wb");
+    FILE *file = open_file(path, "wb");
     fprintf(file, "PF\n%d %d\n-1.0\n", j->width, j->height);
     if (fwrite(pixels, sizeof *pixels, count, file) != count || fclose(file) != 0)
-        fail(j->output, "cannot write");
+        fail(path, "cannot write");
+}
+
+void measure_job(const job *j, void (*build)(void), double (*render)(int seed, vec *pixels))
+{
+    vec *pixels = resize(NULL, (size_t)j->width * j->height, sizeof *pixels);
+    stamp start = now();
+    build();
+    double build_seconds = now().wall - start.wall, wall = 0, cpu = 0, rays = 0;
+    int count = 0;
+    for (; j->outputs[count]; count++) {
+        start = now();
+        rays += render(j->seed + count, pixels);
+        stamp done = now();
+        wall += done.wall - start.wall;
+        cpu += done.cpu - start.cpu;
+        write_picture(j, j->outputs[count], pixels);
+    }
+    free(pixels);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    printf("build_s=%g render_s=%g cpu_s=%g rays=%.0f peak_mb=%g\n", built.wall - start.wall,
-           done.wall - built.wall, done.cpu - built.cpu, rays, usage.ru_maxrss / 1024.0);
+    printf("build_s=%g render_s=%g cpu_s=%g rays=%.0f peak_mb=%g\n", build_seconds, wall / count,
+           cpu / count, rays / count, usage.ru_maxrss / 1024.0);
 }

@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 enum { MAX_DEPTH = 50, MAX_MESHES = 16 };
+#define GLASS_IOR 1.5f
 
 typedef struct {
     float x, y, z;
@@ -20,8 +21,8 @@ typedef struct {
 
 typedef struct {
     vec color;
-    float parameter; /* a metal's fuzz, or a dielectric's index */
-    enum { LAMBERTIAN, METAL, DIELECTRIC, EMISSIVE } kind;
+    float fuzz;
+    enum { DIFFUSE, FUZZY, GLASS, EMISSIVE } kind;
 } material;
 
 typedef struct {
@@ -34,27 +35,26 @@ typedef struct {
 } mesh;
 
 typedef struct {
-    vec from, at;
+    vec from, at, up;
     float fov_degrees, lens_radius, focus;
 } camera;
 
-/* A scene has spheres or meshes, not both, and is lit by the sky or by one emissive mesh. */
+/* A scene has spheres or flat-shaded meshes, not both. It is lit by the book's sky, or by one
+ * emissive mesh whose triangles are equally large. */
 typedef struct {
     int width, height, samples, threads, seed;
-    const char *output;
+    const char *variant;
+    char **outputs; /* one for each seed, and then NULL */
     camera camera;
     size_t sphere_count, vertex_count, triangle_count, mesh_count;
     sphere *spheres;
     material *materials; /* one for each sphere */
     vec *vertices;
     triangle *triangles;
-    mesh meshes[MAX_MESHES];
-    mesh lamp; /* no triangles under the sky */
+    mesh meshes[MAX_MESHES]; /* neighbours with one material are joined */
+    mesh lamp;               /* no triangles under the sky */
+    float lamp_area;
 } job;
-
-typedef struct {
-    double wall, cpu;
-} stamp;
 
 _Noreturn void fail(const char *what, const char *detail);
 /* Both exit when memory runs out. `grow` makes room for item number `count`. */
@@ -62,9 +62,9 @@ void *resize(void *items, size_t count, size_t size);
 void *grow(void *items, size_t count, size_t size);
 
 void read_job(job *j, int argc, char **argv);
-stamp now(void);
-/* Writes the pixels, whose bottom row comes first, and prints the result line. */
-void finish(const job *j, const vec *pixels, double rays, stamp start, stamp built, stamp done);
+/* Times `build` and a `render` for each output, writes the pictures and prints the result line.
+ * `render` fills the pixels, bottom row first, and returns how many rays it traced, or 0. */
+void measure_job(const job *j, void (*build)(void), double (*render)(int seed, vec *pixels));
 
 static inline vec add(vec a, vec b)
 {
@@ -99,6 +99,12 @@ static inline vec unit(vec a)
 static inline vec cross(vec a, vec b)
 {
     return (vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* Twice a triangle's area, along its normal. */
+static inline vec area_vector(const job *j, triangle t)
+{
+    return cross(sub(j->vertices[t.b], j->vertices[t.a]), sub(j->vertices[t.c], j->vertices[t.a]));
 }
 
 /* Radiance of the sky along a unit direction whose upward component is y. */

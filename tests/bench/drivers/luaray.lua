@@ -3,26 +3,30 @@ local harness = require "bench.harness"
 local rt = require "luaray"
 local scene_file = require "bench.scene_file"
 
-assert(#arg == 6, "arguments: SCENE WIDTH SAMPLES THREADS SEED OUT.pfm")
-local scene, camera = scene_file.load(arg[1])
-
-local started = os.clock()
-local image = rt.render(scene, camera, {
-  width = tonumber(arg[2]),
-  samples = tonumber(arg[3]),
-  threads = tonumber(arg[4]),
-  seed = tonumber(arg[5]),
+assert(#arg >= 8, "arguments: VARIANT SCENE WIDTH HEIGHT SAMPLES THREADS SEED OUT.pfm...")
+local scene, camera = scene_file.load(arg[2])
+local options = {
+  width = tonumber(arg[3]),
+  height = tonumber(arg[4]),
+  samples = tonumber(arg[5]),
+  threads = tonumber(arg[6]),
   progress = false,
-})
-local cpu_seconds = os.clock() - started
-image:save(arg[6])
-
-harness.report {
-  build_s = image.stats.build_seconds,
-  render_s = image.stats.render_seconds,
-  -- One call does both, so its CPU time is shared out as its wall time was.
-  cpu_s = cpu_seconds
-    * image.stats.render_seconds
-    / (image.stats.render_seconds + image.stats.build_seconds),
-  rays = image.stats.rays,
 }
+
+-- A baseline may be older than guiding.
+local probe = { width = 2, samples = 1, progress = false, guiding = false }
+if arg[1] == "unguided" and pcall(rt.render, rt.scene(), rt.camera {}, probe) then
+  options.guiding = false
+end
+
+local figures, count = { render_s = 0, cpu_s = 0, rays = 0 }, #arg - 7
+for i = 1, count do
+  options.seed = arg[7] + i - 1
+  local cpu_seconds, image = harness.cpu_seconds(rt.render, scene, camera, options)
+  local stats = image:save(arg[7 + i]).stats
+  figures.build_s = figures.build_s or stats.build_seconds
+  figures.render_s = figures.render_s + stats.render_seconds / count
+  figures.cpu_s = figures.cpu_s + cpu_seconds * harness.rendering_share(image) / count
+  figures.rays = figures.rays + stats.rays / count
+end
+harness.report(figures)

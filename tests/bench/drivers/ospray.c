@@ -19,6 +19,11 @@ typedef struct {
     float r, g, b, a;
 } rgba;
 
+static job task;
+static OSPCamera view;
+static OSPRenderer renderer;
+static OSPWorld world;
+static OSPFrameBuffer frame;
 static OSPGeometricModel models[MAX_MODELS];
 static int model_count;
 
@@ -52,16 +57,15 @@ static OSPMaterial new_material(material m)
     OSPMaterial o = ospNewMaterial(types[m.kind]);
     if (m.kind == EMISSIVE)
         set_vec(o, "color", m.color);
-    if (m.kind == LAMBERTIAN)
+    if (m.kind == DIFFUSE)
         set_vec(o, "kd", m.color);
-    if (m.kind == DIELECTRIC)
-        ospSetFloat(o, "eta", m.parameter);
-    if (m.kind == METAL) {
+    if (m.kind == GLASS)
+        ospSetFloat(o, "eta", GLASS_IOR);
+    if (m.kind == FUZZY) {
         set_vec(o, "color", m.color);
         set_vec(o, "edgeColor",
                 (vec){0.75f, 0.75f, 0.75f}); /* the mean color of the scenes' metals */
-        ospSetFloat(o, "roughness",
-                    sqrtf(0.3f * m.parameter)); /* the same median deflection as fuzz */
+        ospSetFloat(o, "roughness", sqrtf(0.3f * m.fuzz)); /* the same median deflection as fuzz */
     }
     return commit(o);
 }
@@ -97,15 +101,14 @@ static void add_spheres(const job *j)
     struct batch *end = batches, *b;
     for (size_t i = 0; i < j->sphere_count; i++) {
         material m = j->materials[i];
-        if (m.kind == METAL)
-            m.parameter = FUZZ_STEP * roundf(m.parameter / FUZZ_STEP);
-        for (b = batches;
-             b < end && (b->material.kind != m.kind || b->material.parameter != m.parameter);)
+        if (m.kind == FUZZY)
+            m.fuzz = FUZZ_STEP * roundf(m.fuzz / FUZZ_STEP);
+        for (b = batches; b < end && (b->material.kind != m.kind || b->material.fuzz != m.fuzz);)
             b++;
         if (b == batches + MAX_MODELS)
             fail("scene", "too many materials");
         if (b == end)
-            end++->material = (material){{1, 1, 1}, m.parameter, m.kind};
+            end++->material = (material){{1, 1, 1}, m.fuzz, m.kind};
         b->spheres = grow(b->spheres, b->count, sizeof(sphere));
         b->colors = grow(b->colors, b->count, sizeof(rgba));
         b->spheres[b->count] = j->spheres[i];
@@ -135,73 +138,73 @@ static OSPLight new_sky(void)
     return commit(light);
 }
 
-static OSPWorld new_world(const job *j)
+static void build(void)
 {
+    const job *j = &task;
     for (size_t i = 0; i < j->mesh_count; i++)
         add_mesh(j, &j->meshes[i]);
     add_spheres(j);
     OSPGroup group = ospNewGroup();
     set_array(group, "geometry", models, OSP_GEOMETRIC_MODEL, model_count, 0);
-    OSPWorld world = ospNewWorld();
+    world = ospNewWorld();
     ospSetObjectAsData(world, "instance", OSP_INSTANCE, commit(ospNewInstance(commit(group))));
     if (!j->lamp.count)
         ospSetObjectAsData(world, "light", OSP_LIGHT, new_sky());
-    return commit(world);
+    ospCommit(world);
+}
+
+static double render(int seed, vec *pixels)
+{
+    int flip_x = seed & 1, flip_y = seed >> 1 & 1;
+    ospSetVec2f(view, "imageStart", flip_x, flip_y);
+    ospSetVec2f(view, "imageEnd", !flip_x, !flip_y);
+    ospCommit(view);
+    ospResetAccumulation(frame);
+    ospRenderFrameBlocking(frame, renderer, view, world);
+
+    const rgba *mapped = ospMapFrameBuffer(frame, OSP_FB_COLOR);
+    size_t width = task.width, height = task.height;
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++) {
+            rgba p = mapped[(flip_y ? height - 1 - y : y) * width + (flip_x ? width - 1 - x : x)];
+            pixels[y * width + x] = (vec){p.r, p.g, p.b};
+        }
+    ospUnmapFrameBuffer(mapped, frame);
+    return 0;
 }
 
 int main(int argc, char **argv)
 {
-    job j;
-    read_job(&j, argc, argv);
-    int flip_x = j.seed & 1, flip_y = j.seed >> 1 & 1;
+    read_job(&task, argc, argv);
     if (ospLoadModule("cpu"))
         fail("ospray", "cannot load the cpu module");
     OSPDevice device = ospNewDevice("cpu");
     ospDeviceSetErrorCallback(device, on_error, NULL);
-    ospDeviceSetParam(device, "numThreads", OSP_INT, &j.threads);
+    ospDeviceSetParam(device, "numThreads", OSP_INT, &task.threads);
     ospDeviceCommit(device);
     ospSetCurrentDevice(device);
 
-    OSPCamera view = ospNewCamera("perspective");
-    set_vec(view, "position", j.camera.from);
-    set_vec(view, "direction", unit(sub(j.camera.at, j.camera.from)));
-    set_vec(view, "up", (vec){0, 1, 0});
-    ospSetFloat(view, "fovy", j.camera.fov_degrees);
-    ospSetFloat(view, "aspect", (float)j.width / j.height);
-    ospSetFloat(view, "apertureRadius", j.camera.lens_radius);
-    ospSetFloat(view, "focusDistance", j.camera.focus);
-    ospSetVec2f(view, "imageStart", flip_x, flip_y);
-    ospSetVec2f(view, "imageEnd", !flip_x, !flip_y);
-    ospCommit(view);
+    view = ospNewCamera("perspective");
+    set_vec(view, "position", task.camera.from);
+    set_vec(view, "direction", unit(sub(task.camera.at, task.camera.from)));
+    set_vec(view, "up", task.camera.up);
+    ospSetFloat(view, "fovy", task.camera.fov_degrees);
+    ospSetFloat(view, "aspect", (float)task.width / task.height);
+    ospSetFloat(view, "apertureRadius", task.camera.lens_radius);
+    ospSetFloat(view, "focusDistance", task.camera.focus);
 
-    OSPRenderer renderer = ospNewRenderer("pathtracer");
-    ospSetInt(renderer, "pixelSamples", j.samples);
+    renderer = ospNewRenderer("pathtracer");
+    ospSetInt(renderer, "pixelSamples", task.samples);
     ospSetUInt(renderer, "pixelFilter", OSP_PIXELFILTER_BOX);
     ospSetInt(renderer, "maxPathLength", MAX_DEPTH);
     ospSetInt(renderer, "maxScatteringEvents", MAX_DEPTH);
     ospSetInt(renderer, "roulettePathLength", ROULETTE_DEPTH);
     /* Under a smooth sky, shadow rays cost more than they save. */
-    ospSetInt(renderer, "lightSamples", j.lamp.count > 0);
-    ospSetBool(renderer, "geometryLights", j.lamp.count > 0);
+    ospSetInt(renderer, "lightSamples", task.lamp.count > 0);
+    ospSetBool(renderer, "geometryLights", task.lamp.count > 0);
     ospCommit(renderer);
-    OSPFrameBuffer frame =
-        commit(ospNewFrameBuffer(j.width, j.height, OSP_FB_RGBA32F, OSP_FB_COLOR | OSP_FB_ACCUM));
-
-    stamp start = now();
-    OSPWorld world = new_world(&j);
-    stamp built = now();
-    ospRenderFrameBlocking(frame, renderer, view, world);
-    stamp done = now();
-
-    const rgba *mapped = ospMapFrameBuffer(frame, OSP_FB_COLOR);
-    vec *pixels = resize(NULL, (size_t)j.width * j.height, sizeof *pixels);
-    for (size_t y = 0; y < (size_t)j.height; y++)
-        for (size_t x = 0; x < (size_t)j.width; x++) {
-            rgba p =
-                mapped[(flip_y ? j.height - 1 - y : y) * j.width + (flip_x ? j.width - 1 - x : x)];
-            pixels[y * j.width + x] = (vec){p.r, p.g, p.b};
-        }
-    finish(&j, pixels, 0, start, built, done);
-    free(pixels);
+    frame = commit(
+        ospNewFrameBuffer(task.width, task.height, OSP_FB_RGBA32F, OSP_FB_COLOR | OSP_FB_ACCUM));
+    measure_job(&task, build, render);
     ospShutdown();
 }

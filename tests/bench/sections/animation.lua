@@ -43,7 +43,8 @@ function section.run(options)
   local cover, folder = scenes.path("cover", options), options.folder .. "/frames"
   for _, job in ipairs { { options.scaled(20), 640, 64 }, { options.scaled(1000), 160, 1 } } do
     local frames, width, samples = table.unpack(job)
-    local result = harness.measure(harness.job("animation", "orbit", cover, folder, frames, width, samples))
+    local command = harness.job("animation", "orbit", cover, folder, frames, width, samples)
+    local result = harness.measure(command)
     local overhead = 100 * (1 - result.tracing_s / result.seconds)
     row(
       frames,

@@ -12,7 +12,7 @@ function section.render(path, height, width, samples)
   local random, i = rt.random(1), 0
   for line in io.lines(path) do
     i = i + (line:find "^sphere" and 1 or 0)
-    if height > 0 and line:find " 0%.20* lambertian" then
+    if height > 0 and line:find "\t0%.20*\tdiffuse" then
       scene[i].center2 = scene[i].center + rt.vec3(0, random:float(0, height), 0)
     end
   end
@@ -27,7 +27,8 @@ function section.run(options)
     { "still CPU s", "blurred CPU s", "% of the still's speed" }
   )
   local function bouncing(height)
-    return harness.job("blur", "render", scenes.path("cover", options), height, options.width, options.samples)
+    local cover = scenes.path("cover", options)
+    return harness.job("blur", "render", cover, height, options.width, options.samples)
   end
   local still, blurred =
     table.unpack(harness.alternate({ bouncing(0), bouncing(0.5) }, options.repeats))

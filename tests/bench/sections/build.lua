@@ -47,7 +47,8 @@ function section.run(options)
       local job = { scene = "field", width = 16, samples = 1, threads = threads, seed = 0 }
       add("embree", side * side, threads, renderers.command("embree-points", job, options))
     end
-    add("luaray", large_side * large_side, threads, harness.job("build", "bulk", large_side, threads))
+    local large = harness.job("build", "bulk", large_side, threads)
+    add("luaray", large_side * large_side, threads, large)
   end
   for i, result in ipairs(harness.alternate(commands, options.repeats)) do
     local name, spheres, threads = table.unpack(labels[i])

@@ -19,7 +19,8 @@ function section.run(options)
     { "calls", "seconds", "peak MB" }
   )
   local count = options.scaled(1e6)
-  local result = harness.alternate({ harness.job("calls", "add_spheres", count) }, options.repeats)[1]
+  local command = harness.job("calls", "add_spheres", count)
+  local result = harness.alternate({ command }, options.repeats)[1]
   row(count, result.seconds, result.peak_mb)
 end
 

@@ -25,7 +25,9 @@ function section.run(options)
   for _, count in ipairs { options.scaled(50), options.scaled(500) } do
     assert(os.execute(remove))
     local result = harness.measure(
-      harness.job("dataset", "script",
+      harness.job(
+        "dataset",
+        "script",
         "examples/dataset.lua",
         "--count",
         count,

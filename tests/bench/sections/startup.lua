@@ -1,6 +1,5 @@
 -- A whole process that renders 64×36, in the full and the minimal build, with its shell.
 local harness = require "bench.harness"
-local rt = require "luaray"
 
 local section = {}
 
