@@ -105,6 +105,29 @@ describe("ffmpeg", function()
     end
   end)
 
+  check("accepts the chunks in which a PNG names its transfer", function()
+    local tags = { srgb = "sRGB\0", gamma2 = "gAMA" .. string.pack(">I4", 50000), linear = "gAMA" .. string.pack(">I4", 100000) }
+    for transfer, tag in pairs(tags) do
+      local file = ramp(1):encode("png", { transfer = transfer })
+      folder:write("a.png", file)
+      assert.is_true(file:find(tag, 1, true) < file:find "IDAT")
+      assert.are.equal(transfer == "srgb", file:find "sRGB" ~= nil)
+      run "ffmpeg -v error -err_detect crccheck+explode -i a.png -f null -"
+    end
+  end)
+
+  check("writes WebP files that we read, if the build can", function()
+    local image = ramp(0.5):save(folder:file "ours.png")
+    run "ffmpeg -v error -i ours.png -lossless 1 a.webp"
+    local ok, loaded = pcall(rt.load_image, folder:file "a.webp")
+    if not ok then
+      return assert.matches("libwebp-dev", loaded, 1, true)
+    end
+    assert.are.equal(image:bytes "rgba8", loaded:bytes "rgba8")
+    local cut = support.read_file(folder:file "a.webp"):sub(1, -20)
+    support.assert_raises("truncated", rt.load_image, folder:write("cut.webp", cut))
+  end)
+
   check("writes 16-bit files that keep their precision", function()
     folder:write("grey.raw", string.pack("<I2I2I2", 0x80ff, 0x80ff, 0x80ff))
     run "ffmpeg -v error -f rawvideo -pix_fmt rgb48le -s 1x1 -i grey.raw a.png a.ppm"
