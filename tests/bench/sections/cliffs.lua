@@ -35,12 +35,12 @@ local function add_quad(mesh, center, u, v)
   end
 end
 
--- Clumps of 24 quads that overlap their neighbours, as the parts of a model do.
+-- Clumps of six quads that overlap their neighbours, as the parts of a model do.
 function section.small_meshes(scale)
   local random, parts, whole = rt.random(1), {}, { vertices = {}, faces = {} }
   for i = 1, math.ceil(2000 * scale) do
     local center, part = random:vec3(-4, 4), { vertices = {}, faces = {} }
-    for _ = 1, 24 do
+    for _ = 1, 6 do
       local at, u, v = center + random:vec3(-0.4, 0.4), random:direction(), random:direction()
       add_quad(part, at, 0.08 * u, 0.08 * v)
       add_quad(whole, at, 0.08 * u, 0.08 * v)
