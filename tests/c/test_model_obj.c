@@ -168,6 +168,51 @@ static void fit_stands_the_faces_on_the_origin(void **state)
     expect_text(loaded.error.message, "fit must be positive, got -1");
 }
 
+static lr_vec3 normal_at(const lr_mesh_def *def, size_t corner)
+{
+    uint32_t index = (def->normal_indices ? def->normal_indices : def->indices)[corner];
+    return index == LR_NO_INDEX ? vec3_splat(0) : vec3_from_floats(def->normals + 3 * index);
+}
+
+static void smoothing_groups_share_normals(void **state)
+{
+    (void)state;
+    /* Three faces meet at the origin, facing +z, +x and +y. Group 1 comes in two runs. */
+    const char *path = put_text("model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvn 0 -1 0\n"
+                                             "s 1\nf 1 2 3\ns 2\nf 1 4 2\ns 1\nf 1 3 4\n"
+                                             "s off\nf 1 2 3\ns 3\nf 1//1 2//1 3//1\n");
+    const lr_mesh_def *def = load_model(path, NULL);
+    expect_vec3(normal_at(def, 0), sqrt(0.5), 0, sqrt(0.5), 1e-7);
+    expect_vec3(normal_at(def, 1), 0, 0, 1, 0);
+    expect_vec3(normal_at(def, 3), 0, 1, 0, 0);
+    expect_vec3(normal_at(def, 6), sqrt(0.5), 0, sqrt(0.5), 1e-7);
+    expect_vec3(normal_at(def, 9), 0, 0, 0, 0);
+    expect_vec3(normal_at(def, 12), 0, -1, 0, 0);
+    assert_int_equal(load_model(path, &(lr_model_options){.smooth = LR_OFF})->normal_count, 1);
+}
+
+static lr_vec3 position_of(const lr_mesh_def *def, size_t vertex)
+{
+    return vec3_add(def->origin, vec3_from_floats(def->vertices + 3 * vertex));
+}
+
+static void survey_coordinates_keep_their_detail(void **state)
+{
+    (void)state;
+    const char *path =
+        put_text("model.obj", "v 500000.001 -5400000.002 100\nv 500001 -5400000 100\n"
+                              "v 500000 -5400001.003 100\nf 1 2 3\n");
+    expect_vec3(position_of(load_model(path, NULL), 2), 500000, -5400001.003, 100, 1e-6);
+    const lr_mesh_def *def = load_model(path, &(lr_model_options){.up = LR_UP_Z});
+    expect_vec3(position_of(def, 0), 500000.001, 100, 5400000.002, 1e-6);
+    expect_vec3(load_model(path, &(lr_model_options){.fit = 1})->origin, 0, 0, 0, 0);
+
+    /* A huge floor must not cost a small thing near zero its own. */
+    def = load_text("v -1e6 0 -1e6\nv 1e6 0 0\nv 0.001 0 0.002\nf 1 2 3\n");
+    expect_vec3(position_of(def, 0), -1e6, 0, -1e6, 0);
+    expect_vec3(position_of(def, 2), 0.001, 0, 0.002, 1e-9);
+}
+
 static void thousands_of_materials_keep_their_faces(void **state)
 {
     (void)state;
@@ -198,6 +243,8 @@ int main(void)
         cmocka_unit_test(uvs_and_normals_follow_their_corners),
         cmocka_unit_test(vertex_colors_are_srgb),
         cmocka_unit_test(fit_stands_the_faces_on_the_origin),
+        cmocka_unit_test(smoothing_groups_share_normals),
+        cmocka_unit_test(survey_coordinates_keep_their_detail),
         cmocka_unit_test(thousands_of_materials_keep_their_faces),
     };
     return cmocka_run_group_tests(tests, model_folder_setup, model_folder_teardown);
