@@ -66,7 +66,7 @@ $(SETTINGS)/%: required-packages
 # nodelete: lua_close unloads the module, and optional libraries keep threads of their own.
 LINUX_MODULE := -shared -Wl,--version-script=mk/exports.map,-z,nodelete,--gc-sections
 MACOS_MODULE := -shared -undefined dynamic_lookup -Wl,-dead_strip
-WINDOWS_MODULE := -shared -Wl,--gc-sections $(LUA_LIBS)
+WINDOWS_MODULE := -shared mk/exports.def -Wl,--gc-sections $(LUA_LIBS)
 $(MODULE): $(OBJECTS) mk/exports.map $(SETTINGS)/link $(SETTINGS)/objects
 	$(call say,LINK,$@)
 	$(Q)$(LINK) $(OBJECTS) $($(call by_system,LINUX,MACOS,WINDOWS)_MODULE) $(LIBS) -o $@

@@ -49,7 +49,6 @@ ifneq ($(and $(OIDN_PREFIX),$(wildcard $(OIDN_LIBDIR)libstdc++.so.6)),)
 OIDN_LIBS := -Wl,--push-state,--no-as-needed,$(OIDN_LIBDIR)libstdc++.so.6,--pop-state \
   -Wl,-rpath,$(OIDN_LIBDIR)
 endif
-OIDN_LIBS += $(if $(shell grep -l LR_OIDN_LIBRARY -r src),,$(OIDN_LIBRARY))
 
 ASSIMP_MAJOR := $(firstword $(subst ., ,$(call pkg_config,--modversion assimp)) 5)
 ASSIMP_LIBRARY := $(call by_system,libassimp.so.$(ASSIMP_MAJOR), \
@@ -78,7 +77,7 @@ WEBP_LIBS := -lwebp
 EXR_HEADER := ImfMultiPartInputFile.h
 EXR_PACKAGE := libopenexr-dev
 EXR_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags-only-I OpenEXR))
-EXR_LIBS := -ltinyexr $(filter-out -pthread,$(call pkg_config,--libs OpenEXR))
+EXR_LIBS := $(filter-out -pthread,$(call pkg_config,--libs OpenEXR))
 SDL2_HEADER := SDL2/SDL.h
 SDL2_PACKAGE := libsdl2-dev
 ZLIB_HEADER := zlib.h

@@ -30,7 +30,7 @@ POSIX_TESTS := test_file.c test_out_of_memory embed_spec
 windows: $(WIN)/lua.exe $(BUILD)/cross/stb
 	@$(MAKE) $(FOR_WINDOWS) $(WIN)/luaray.dll
 
-test-windows: windows $(WIN)/libcmocka.a $(WIN)/stand-in/ffmpeg.exe $(WIN)/wine
+test-windows: $(MODULE) windows $(WIN)/libcmocka.a $(WIN)/stand-in/ffmpeg.exe $(WIN)/wine
 	@$(WINE_ENV) wineserver --persistent=10 || true
 	@$(WINE_ENV) EMULATOR=wine SPEC_RUNNER='wine $(WIN)/lua.exe tests/ports/runner.lua' \
 	  $(MAKE) $(FOR_WINDOWS) EXCEPT='$(EXCEPT) $(POSIX_TESTS)' test
@@ -68,7 +68,8 @@ ZIG := $(LUARAY_DEPS)/zig/bin/zig
 macos: $(BUILD)/cross/stb
 	@$(call require,$(if $(wildcard $(ZIG)),,zig),setup-dev)
 	@ZIG_GLOBAL_CACHE_DIR='$(abspath $(BUILD))/macos/zig' $(MAKE) BUILD=$(BUILD)/macos MINIMAL=1 \
-	  CC='$(ZIG) cc -target aarch64-macos' MACHINE=aarch64-apple-darwin CFLAGS=-O2 \
+	  CC='$(ZIG) cc -target aarch64-macos' MACHINE=aarch64-apple-darwin \
+	  CFLAGS=-O0 KERNEL_CFLAGS= \
 	  CPPFLAGS='-isystem $(BUILD)/cross' LUA_INCDIR=$(LUA_SOURCE) $(BUILD)/macos/luaray.so
 	@$(TEST_ENV) mk/run-tests.sh tests/ports/macos_spec.lua
 

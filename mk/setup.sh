@@ -131,7 +131,7 @@ from_apt lua5.4
 for group in "$@"; do
     case $group in
     build)
-        from_apt gcc g++ libc6-dev pkg-config liblua5.4-dev libstb-dev zlib1g-dev libtinyexr-dev \
+        from_apt gcc g++ libc6-dev pkg-config liblua5.4-dev libstb-dev zlib1g-dev \
             libopenexr-dev libtinygltf-dev nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev \
             libwebp-dev libassimp-dev libsdl2-dev ffmpeg
         from_conda oidn include/OpenImageDenoise 'openimagedenoise>=2,<3'
@@ -139,7 +139,7 @@ for group in "$@"; do
     test)
         from_apt libcmocka-dev lua-busted lua-filesystem lua-dkjson lua-system parallel \
             openimageio-tools imagemagick python3-numpy assimp-testmodels glmark2-data locales \
-            git zip unzip xvfb xauth xdotool
+            git zip unzip xvfb xauth xdotool libsixel-bin
         unpack_lua_tool luarocks luarocks
         ;;
     lint)
@@ -158,12 +158,12 @@ for group in "$@"; do
         unpack_source cmocka
         ;;
     macos)
+        from_apt llvm
         from_conda zig bin/zig zig=0.13
         unpack_source lua5.4
         ;;
     lua5.5) from_conda lua5.5 bin/lua lua=5.5 ;;
     bench) from_apt lua-system lua-filesystem glmark2-data ;;
-    peers | cycles) ;;
     *)
         echo "setup.sh: unknown group '$group'" >&2
         exit 2

@@ -9,6 +9,9 @@ set -eu
 # shellcheck source=examples/farm/job.sh
 . "$(dirname "$0")/job.sh"
 
-# --quote keeps each option one word, and the unusual replacement string leaves a {} in one alone.
-seq "$parts" | parallel --quote -I '{part number}' "$lua" "$@" "$part_option" "{part number}/$parts"
+# Each part's words go in as parallel's input. On its command line it would expand the {}, {#} or
+# {.} in an option.
+for part in $(seq "$parts"); do
+  printf '%s\0' "$lua" "$@" "$part_option" "$part/$parts"
+done | parallel --null --max-replace-args=$(($# + 3)) exec
 "$lua" "$@" ${finish_option:+"$finish_option"}

@@ -134,27 +134,33 @@ function Run:make_frame(place)
   if self.stopped then
     return nil
   end
-  local seal = self.frames:write(i, key, image)
+  local bytes = self.frames:write(i, image)
   if on_image then
     if self.bar then
       self.bar:erase() -- it may print
     end
-    on_image(image, i)
+    on_image(image, i, self.frames:path(i))
   end
-  seal() -- last, so that a frame that counts as done has had its on_image
+  -- Last, so that a frame that counts as done has had its on_image, which may have saved it again.
+  self.frames:seal(i, key, not on_image and bytes or nil)
   return "rendered"
 end
 
 function Run:make_video()
   local options = self.options
   local bar <close> = self.bar and Bar.new()
-  video.encode(options.video, options.fps, options.frames, function(i, fraction)
-    native.check_interrupt(WHERE)
-    if bar then
-      bar:draw(fraction, "video")
-    end
-    return self.frames:read_ppm(i)
-  end)
+  video.encode(options.video, {
+    fps = options.fps,
+    frames = options.frames,
+    transparent = self.render.transparent == true,
+    read = function(i, alpha, fraction)
+      native.check_interrupt(WHERE)
+      if bar then
+        bar:draw(fraction, "video")
+      end
+      return self.frames:read_netpbm(i, alpha)
+    end,
+  })
 end
 
 ---@param given table

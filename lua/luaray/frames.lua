@@ -6,13 +6,14 @@
 --   inputs <32 hex digits: the digest of the shot's key and the save options>
 --   file <32 hex digits: the digest of the frame's bytes>
 --
--- A key vouches for one exact file, so no order of crashes, edits and copies can make it vouch for
+-- A key holds for one exact file, so no order of crashes, edits and copies can make it pass
 -- another. Anything else in its place, a later version included, means "render again".
 local check = require "luaray.check"
 local native = require "luaray.native"
 local rt = require "luaray.core"
 
 local KEY_FORMAT = "luaray frame key 1\ninputs %s\nfile %s\n"
+local PAM_HEADER = "P7\nWIDTH %d\nHEIGHT %d\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n"
 
 -- Formats that store linear light, to which exposure and tone mapping are yet to be applied.
 local LINEAR = { hdr = true, pfm = true, exr = true, npy = true, film = true }
@@ -61,7 +62,7 @@ end
 ---@param i integer
 ---@return string
 function Frames:key_path(i)
-  local folder, name = self:path(i):match "^(.-)([^/]*)$"
+  local folder, name = native.split_path(self:path(i))
   return folder .. ".luaray/" .. name .. ".key"
 end
 
@@ -90,28 +91,41 @@ function Frames:is_current(i, shot_key)
   return bytes ~= nil and key == self:key_text(shot_key, bytes)
 end
 
----Saves frame i. It counts as done once the returned function has been called.
+---Saves frame i, which does not count as done until it is sealed.
 ---@param i integer
----@param shot_key string
 ---@param image luaray.image
----@return fun() seal
-function Frames:write(i, shot_key, image)
+---@return string bytes
+function Frames:write(i, image)
   local bytes = image:encode(self.format, self.save)
-  if native.read_file(self:key_path(i)) then -- it would vouch for an identical frame too soon
+  if native.read_file(self:key_path(i)) then -- an old key could match an identical frame too soon
     native.write_file("animate", self:key_path(i), "")
   end
   native.write_file("animate", self:path(i), bytes)
-  return function()
+  return bytes
+end
+
+---Writes the key of frame i, if the frame is there.
+---@param i integer
+---@param shot_key string
+---@param bytes string? the frame's file, to save reading it
+function Frames:seal(i, shot_key, bytes)
+  bytes = bytes or native.read_file(self:path(i))
+  if bytes then
     native.write_file("animate", self:key_path(i), self:key_text(shot_key, bytes))
   end
 end
 
----Frame i as a screen would show it, as the bytes of a PPM file.
+---Frame i as a screen would show it: the bytes of a PAM file with alpha, or of a PPM without.
 ---@param i integer
+---@param alpha boolean
 ---@return string
-function Frames:read_ppm(i)
+function Frames:read_netpbm(i, alpha)
   local image <close> = rt.load_image(self:path(i))
-  return image:encode("ppm", LINEAR[self.format] and self.save or nil)
+  local save = LINEAR[self.format] and self.save or nil
+  if alpha then
+    return PAM_HEADER:format(image.width, image.height) .. image:bytes("rgba8", save)
+  end
+  return image:encode("ppm", save)
 end
 
 return Frames

@@ -12,7 +12,7 @@
 ---@field shutter_steps? integer default 4
 ---@field step? fun(dt: number) advances a simulation
 ---@field substeps? integer steps a frame; default 8
----@field on_image? fun(image: luaray.image, i: integer)
+---@field on_image? fun(image: luaray.image, i: integer, path: string)
 ---@field only? string such as "10-20", "1-100:5" or "7"
 ---@field shard? string "k/n"
 ---@field force? boolean renders frames that could be reused

@@ -5,11 +5,6 @@
 /* In the registry: whether the host had a handler for Ctrl-C when it loaded us. */
 static const char catches_sigint_key = 0;
 
-bool lrb_sigint_is_caught(void)
-{
-    return lr_sigint_is_caught();
-}
-
 void lrb_open_interrupt(lua_State *L)
 {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &catches_sigint_key) == LUA_TNIL) {

@@ -14,7 +14,6 @@ typedef struct {
     int mask, count;
 } lrb_hook;
 
-bool lrb_sigint_is_caught(void);
 void lrb_open_interrupt(lua_State *L);
 
 /* The main thread's hook. */

@@ -95,6 +95,15 @@ static int system_write_file(lua_State *L)
     return 0;
 }
 
+/* split_path(path) -> its folder with the last separator, its base name */
+static int system_split_path(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1), *name = lr_path_base_name(path);
+    lua_pushlstring(L, path, (size_t)(name - path));
+    lua_pushstring(L, name);
+    return 2;
+}
+
 /* digest(bytes) -> 32 hex digits */
 static int system_digest(lua_State *L)
 {
@@ -114,10 +123,10 @@ void lrb_open_system(lua_State *L, int native)
         {"write", system_write},
         {"read_file", system_read_file},
         {"write_file", system_write_file},
+        {"split_path", system_split_path},
         {"digest", system_digest},
         {NULL, NULL},
     };
-    lrb_open_interrupt(L);
     lrb_open_process(L, native);
     lua_pushvalue(L, native);
     luaL_setfuncs(L, functions, 0);

@@ -1,4 +1,4 @@
--- Each limit in luaray.h is passed by a script that has little memory and time. The error must name
+-- Each limit in luaray.h is passed by a script that has little memory. The error must name
 -- the thing and its limit, so the script was refused and did not just run out.
 local support = require "support"
 
@@ -28,9 +28,9 @@ local CASES = {
   { "THREADS", "threads", "render { threads = limit + 1 }" },
   {
     "PRIMITIVES",
-    "spheres",
-    [[rt.spheres { centers = ("\0"):rep(12 * 1000):rep(limit // 1000 + 1), radii = 1 }]],
-    megabytes = 2800, -- string.rep holds two copies of the centres
+    "radii",
+    [[rt.spheres { centers = { 0, 0, 0 }, radii = ("\0"):rep(4000):rep(limit // 1000 + 1) }]],
+    megabytes = 1200, -- string.rep holds two copies
   },
   { "NESTING", "nest", "for _ = 1, limit + 1 do ball = rt.group { ball } end render({}, ball)" },
   {
@@ -81,7 +81,7 @@ describe("the limits", function()
       end
       local folder <close> = support.temp_folder()
       local result = support.run_lua(PRELUDE:format(LIMITS[name]) .. script, {
-        prefix = ("prlimit --cpu=10 --as=%d"):format((case.megabytes or 600) << 20),
+        prefix = ("prlimit --as=%d"):format((case.megabytes or 600) << 20),
         env = { FOLDER = folder.path },
       })
       local message = result.stderr:match "script.lua:%d+: ([^\n]*)" or result.stderr

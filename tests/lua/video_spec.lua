@@ -27,6 +27,7 @@ end
 describe("video", function()
   local folder
   before_each(function()
+    support.needs_posix()
     folder = support.temp_folder()
   end)
   after_each(function()
@@ -63,6 +64,63 @@ describe("video", function()
   it("loops for ever as a gif", function()
     run(folder, { video = folder:file "a.gif" })
     assert.matches("NETSCAPE2.0\3\1\0\0", support.read_file(folder:file "a.gif"), 1, true)
+  end)
+
+  for _, extension in ipairs { "mp4", "webm" } do
+    it("in " .. extension .. " says which colours it has", function()
+      local path = folder:file("a." .. extension)
+      run(folder, { frames = 1, video = path })
+      local command = "ffprobe -v error -of csv=p=0"
+        .. " -show_entries stream=pix_fmt,color_range,color_space,color_transfer,color_primaries "
+      local tags = support.shell(command .. quote(path)).stdout
+      assert.matches("yuv420p,tv,bt709,iec61966-2-1,bt709", tags, 1, true)
+    end)
+  end
+
+  it("keeps its duration as a gif that is faster than browsers play", function()
+    for fps, centiseconds in pairs { [30] = 80, [50] = 48, [60] = 40, [240] = 10 } do
+      run(folder, { frames = 24, fps = fps, video = folder:file "a.gif" })
+      local total = 0
+      for bytes in support.read_file(folder:file "a.gif"):gmatch "\x21\xF9\4.(..).\0" do
+        local delay = ("<I2"):unpack(bytes)
+        total = total + (delay < 2 and 10 or delay)
+      end
+      assert.is_near(centiseconds, total, 1)
+    end
+  end)
+
+  it("keeps alpha as a webm, and colours are not darkened by it", function()
+    local path = folder:file "a.webm"
+    local options = animation.options(folder, { frames = 2, video = path })
+    options.render = { width = 33, height = 16, samples = 1, transparent = true }
+    options.on_image = function(image, _, frame_path)
+      for y = 1, 16 do
+        for x = 1, 33 do
+          local alpha = x <= 16 and 0.5 or 0
+          image:set(x, y, { alpha, 0, 0 }, alpha)
+        end
+      end
+      image:save(frame_path)
+    end
+    rt.animate(options)
+    -- ffmpeg's own VP9 decoder ignores alpha.
+    local decode = "ffmpeg -v error -c:v libvpx-vp9 -i %s -pix_fmt rgba -f rawvideo -"
+    local pixels = support.shell(decode:format(quote(path))).stdout
+    assert.are.equal(2 * 34 * 16 * 4, #pixels)
+    support.assert_near({ 255, 0, 0, 128 }, { pixels:byte(1, 4) }, 5)
+    support.assert_near({ 0, 0 }, { pixels:byte(4 * 30), pixels:byte(4 * 34) }, 2)
+  end)
+
+  it("shows what on_image saved over a frame, and such frames are reused", function()
+    local options = animation.options(folder, { frames = 3, video = folder:file "a.gif" })
+    options.on_image = function(_, i, path)
+      local scene, camera = flat_color(0, i)
+      rt.render(scene, camera, options.render):save(path)
+    end
+    for _, counts in ipairs { { rendered = 3, reused = 0 }, { rendered = 0, reused = 3 } } do
+      assert.are.same(counts, rt.animate(options))
+      support.assert_near(expected_colors(3), decoded_colors(options.video), 4)
+    end
   end)
 
   it("applies the save options once, whatever the frames' format", function()
@@ -119,6 +177,12 @@ describe("video", function()
       assert.are.equal(1, failed.status)
       assert.matches("video needs ffmpeg", failed.stderr)
       assert.is_false(support.exists(folder:file "1.ppm"))
+    end)
+
+    it("hangs, Ctrl-C still ends the run", function()
+      local deaf = '#!/bin/sh\n[ "$1" = -version ] || { kill -INT $PPID; exec /bin/sleep 1000; }'
+      support.shell("chmod +x " .. quote(folder:write("ffmpeg", deaf)))
+      assert.matches("interrupted", run_with_path().stderr)
     end)
 
     it("fails, shows its message and keeps the frames and the old video", function()
