@@ -24,6 +24,9 @@ typedef struct {
     lr_object_kind kind;
     int32_t id;    /* 0: that of the group it is in, or else its place in the scene, from 1 */
     bool backdrop; /* left out of bounds, as planes and lights always are */
+    /* These two pass to all inside a group or instance. */
+    bool hidden;     /* the camera and bounds pass over it; it still glows, shades and reflects */
+    bool shadowless; /* light reaches other surfaces through it */
     /* An instance's material replaces all inside it; a group's fills in for members with none. */
     lr_material *material;
     const lr_transform *transform;  /* optional */

@@ -24,6 +24,8 @@ typedef struct {
     lr_denoiser *denoiser;     /* optional */
     const char *checkpoint;    /* optional: a file that holds the work so far */
     double checkpoint_seconds; /* between writes */
+    bool caustics;             /* trace light from small lamps through glass and off mirrors */
+    lr_choice guiding;         /* learn where light comes from; auto: where that pays */
 } lr_render_options;
 
 lr_render_options lr_render_defaults(void);

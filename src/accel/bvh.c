@@ -53,10 +53,11 @@ static void set_box(float *child, size_t width, lr_extent bounds)
 {
     /* Covers rounding the boxes, this form of them, and the kernel's tests. */
     vf slack = vmax(vabs(bounds.min), vabs(bounds.max)) * (6 * FLT_EPSILON) + 1e-30F;
-    vf center = (bounds.min + bounds.max) * 0.5F, reach = (bounds.max - bounds.min) * 0.5F + slack;
+    vf center = (bounds.min + bounds.max) * 0.5F,
+       half_extent = (bounds.max - bounds.min) * 0.5F + slack;
     for (size_t axis = 0; axis < 3; axis++) {
         child[(LR_NODE_CENTER + axis) * width] = center[axis];
-        child[(LR_NODE_REACH + axis) * width] = reach[axis];
+        child[(LR_NODE_HALF_EXTENT + axis) * width] = half_extent[axis];
     }
 }
 

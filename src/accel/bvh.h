@@ -8,7 +8,7 @@ enum { LR_BVH_MAX_WIDTH = 16, LR_BVH_MAX_DEPTH = 64 };
 
 /* A node is LR_NODE_FIELDS arrays of `width` values, one value a child. A box is a centre and a
  * reach to either side, grown by its rounding error. An unused child has a negative reach. */
-enum { LR_NODE_CENTER = 0, LR_NODE_REACH = 3, LR_NODE_LINK = 6, LR_NODE_FIELDS = 7 };
+enum { LR_NODE_CENTER = 0, LR_NODE_HALF_EXTENT = 3, LR_NODE_LINK = 6, LR_NODE_FIELDS = 7 };
 
 /* A link is a node's index, or a leaf: 1 to 16 places in the order, and the first of them. */
 #define LR_LINK_LEAF 0x80000000U

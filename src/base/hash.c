@@ -11,7 +11,7 @@ static void absorb(lr_key *key, uint64_t first, uint64_t second)
     key->high = high ^ (key->low << 23 | key->low >> 41);
 }
 
-void lr_key_add(lr_key *key, const void *bytes, size_t size)
+void lr_key_add_part(lr_key *key, const void *bytes, size_t size)
 {
     const unsigned char *next = bytes;
     uint64_t block[2];
@@ -25,7 +25,17 @@ void lr_key_add(lr_key *key, const void *bytes, size_t size)
         memcpy(block, next, left);
         absorb(key, block[0], block[1]);
     }
-    absorb(key, size, 0);
+}
+
+void lr_key_end_parts(lr_key *key, size_t total_size)
+{
+    absorb(key, total_size, 0);
+}
+
+void lr_key_add(lr_key *key, const void *bytes, size_t size)
+{
+    lr_key_add_part(key, bytes, size);
+    lr_key_end_parts(key, size);
 }
 
 lr_key lr_key_of_bytes(const void *bytes, size_t size)

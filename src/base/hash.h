@@ -7,6 +7,10 @@
 /* Folds bytes, and how many they are, into a key that starts as {0}. */
 void lr_key_add(lr_key *key, const void *bytes, size_t size);
 
+/* The same in pieces, of which all but the last must be a multiple of 16 bytes long. */
+void lr_key_add_part(lr_key *key, const void *bytes, size_t size);
+void lr_key_end_parts(lr_key *key, size_t total_size);
+
 /* For a value, or an LR_ARRAY of values, without padding. */
 #define lr_key_add_value(key, value) lr_key_add(key, &(value), sizeof(value))
 #define lr_key_add_array(key, array)                                                               \

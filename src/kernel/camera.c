@@ -13,13 +13,13 @@ typedef struct {
     vf half_height, focus, lens_radius;
 } vview;
 
-static size_t list_samples(const lr_frame *frame, const lr_run *runs, size_t count, camera_aim aim,
-                           sample_table *table)
+static size_t list_samples(const lr_context *context, const lr_run *runs, size_t count,
+                           camera_aim aim, sample_table *table)
 {
     size_t slot = 0;
     for (const lr_run *run = runs; run < runs + count; slot += run++->count) {
         uint32_t pixel = run->y << 16 | run->x;
-        uint32_t seed = aim == AIM_RANDOM ? (uint32_t)lr_mix64(frame->seed + pixel) : 0;
+        uint32_t seed = aim == AIM_RANDOM ? (uint32_t)lr_mix64(context->seed + pixel) : 0;
         for (uint32_t i = 0; i < run->count; i += LANES) {
             vstore_u(table->pixels + slot + i, vsplat_u(pixel));
             vstore_u(table->numbers + slot + i, vlane_numbers() + (run->first_sample + i));
@@ -39,34 +39,38 @@ static vview fixed_view(const lr_flat_view *view)
 
 static vview moving_view(const lr_world *world, vf time)
 {
-    const size_t stride = sizeof(lr_flat_view) / sizeof(float);
+    _Static_assert(offsetof(lr_flat_view, to_world) == 0, "load_matrices reads it");
+    const size_t stride = STRIDE_OF(lr_flat_view);
     const lr_flat_view *views = world->views.items;
     vmoment now = moment_in(vsplat_u((uint32_t)world->views.count - 1), time);
     vmatrix early = load_matrices(views, stride, now.index);
     vmatrix late = load_matrices(views + 1, stride, now.index);
-    v3 lens = v3_lerp(v3_load_rows(&views[0].half_height, stride, spill(now.index).at),
-                      v3_load_rows(&views[1].half_height, stride, spill(now.index).at), now.part);
-    return (vview){blend_matrices(&early, &late, now.part), lens.x, lens.y, lens.z};
+    LOAD_FIELDS(from, lr_flat_view, half_height, 4, views, spill(now.index).at);
+    LOAD_FIELDS(to, lr_flat_view, half_height, 4, views + 1, spill(now.index).at);
+    return (vview){blend_matrices(&early, &late, now.part),
+                   vlerp(NUMBER(from, half_height), NUMBER(to, half_height), now.part),
+                   vlerp(NUMBER(from, focus), NUMBER(to, focus), now.part),
+                   vlerp(NUMBER(from, lens_radius), NUMBER(to, lens_radius), now.part)};
 }
 
 /* `at` is in pixels from the image's centre, with v up; `lens` is in the camera's own space. */
-INLINE vray ray_through(const lr_frame *frame, const vview *view, vpair at, v3 lens)
+INLINE vray ray_through(const lr_context *context, const vview *view, vpair at, v3 lens)
 {
-    lr_projection projection = frame->world->shot->projection;
-    vf pitch = view->half_height * (2 / (float)frame->height);
+    lr_projection projection = context->world->shot->projection;
+    vf pitch = view->half_height * (2 / (float)context->height);
     v3 target = {at.u * pitch, at.v * pitch, -view->focus};
     v3 toward = v3_sub(target, lens);
     if (projection == LR_ORTHOGRAPHIC) {
         toward = (v3){-lens.x, -lens.y, target.z};
         lens = (v3){lens.x + target.x, lens.y + target.y, lens.z};
     } else if (projection == LR_PANORAMA) {
-        vangle around = vsincos(at.u / (float)frame->width);
-        vangle up = vsincos(at.v / (float)(2 * frame->height));
+        vangle around = vsincos(at.u / (float)context->width);
+        vangle up = vsincos(at.v / (float)(2 * context->height));
         toward = (v3){up.cosine * around.sine, up.sine, -up.cosine * around.cosine};
         lens = v3_zero();
     }
-    return fresh_ray(matrix_point(&view->to_world, lens),
-                     v3_normalize(matrix_vector(&view->to_world, toward)));
+    return new_ray(matrix_point(&view->to_world, lens),
+                   v3_normalize(matrix_vector(&view->to_world, toward)));
 }
 
 /* Roberts' R2 sequence, which starts at the centre. */
@@ -96,19 +100,19 @@ static void clear_results(lr_batch *batch, size_t count)
     vf black_and_opaque = vkeep(vis(vlane_numbers() & 3, 3), vsplat(1));
     for (size_t i = 0; i < count; i += LANES / 4)
         vstore(batch->radiance[i], black_and_opaque);
-    if (batch->frame->guides)
-        memset(batch->guides, 0, count * sizeof *batch->guides);
-    if (batch->world->palette->traits & LR_TRAIT_MEDIUM)
+    if (batch->context->aovs)
+        memset(batch->aovs, 0, count * sizeof *batch->aovs);
+    if (batch->world->material_table->traits & LR_TRAIT_MEDIUM)
         for (size_t i = 0; i < count; i++)
-            batch->bank.media[i] = batch->frame->camera_media;
+            batch->bank.media[i] = batch->context->camera_media;
 }
 
 void start_paths(lr_batch *batch, const lr_run *runs, size_t count, camera_aim aim)
 {
-    const lr_frame *frame = batch->frame;
+    const lr_context *context = batch->context;
     const lr_world *world = batch->world;
     sample_table table;
-    size_t total = list_samples(frame, runs, count, aim, &table);
+    size_t total = list_samples(context, runs, count, aim, &table);
     bool blurs = aim == AIM_RANDOM && has_lens(world);
     vview view = fixed_view(world->views.items);
     batch->bounce = batch->stage = 0;
@@ -119,8 +123,8 @@ void start_paths(lr_batch *batch, const lr_run *runs, size_t count, camera_aim a
         sampler random = {number % LR_POINT_ROWS,
                           remix(remix(vload_u(table.seeds + i) + number / LR_POINT_ROWS))};
         vpair at = aim == AIM_RANDOM ? draw_pair(batch, random, FOR_PIXEL) : even_offset(number);
-        at.u += vto_float(pixel & 0xffff) - 0.5F * (float)frame->width;
-        at.v = 0.5F * (float)frame->height - vto_float(pixel >> 16) - at.v;
+        at.u += vto_float(pixel & 0xffff) - 0.5F * (float)context->width;
+        at.v = 0.5F * (float)context->height - vto_float(pixel >> 16) - at.v;
         if (world->moves) {
             vf time = aim == AIM_CENTER ? vsplat(0) : draw_one(batch, random, FOR_TIME);
             vstore(batch->times + i, time);
@@ -129,8 +133,8 @@ void start_paths(lr_batch *batch, const lr_run *runs, size_t count, camera_aim a
         }
         v3 lens =
             blurs ? lens_point(draw_pair(batch, random, FOR_LENS), view.lens_radius) : v3_zero();
-        store_rays(batch->bank.rays, slots, ray_through(frame, &view, at, lens));
-        store_paths(batch, slots, (vpath){.weight = v3_grey(vsplat(1)), .random = random});
+        store_rays(batch->bank.rays, slots, ray_through(context, &view, at, lens));
+        store_paths(batch, slots, (vpath){.throughput = v3_grey(vsplat(1)), .random = random});
     }
     batch->next.count = total;
     close_list(&batch->next);

@@ -1,22 +1,24 @@
 /* The kernel's entry points for this instruction set. */
 #include "kernel/camera.h"
-#include "kernel/ggx.h"
-#include "kernel/modes.h"
+#include "kernel/integrators/integrators.h"
+#include "kernel/shading/ggx.h"
 
 typedef double vd __attribute__((vector_size(8 * LANES)));
 
-static lr_batch *create_batch(const lr_frame *frame, lr_error *error)
+static lr_batch *create_batch(const lr_context *context, lr_error *error)
 {
-    size_t branches = frame->mode == LR_MODE_PHONG ? SLOTS * sizeof(branch[PHONG_BRANCHES]) : 0;
+    size_t branches = context->mode == LR_MODE_PHONG ? phong_branches_size : 0;
     lr_batch *batch = lr_alloc_aligned(1, sizeof *batch + branches, error);
     if (!batch)
         return NULL;
-    batch->frame = frame;
-    batch->world = frame->world;
+    batch->context = context;
+    batch->world = context->world;
     batch->ray_count = 0;
     batch->stage = 0;
-    batch->among_instances.count = batch->among_primitives.count = 0;
-    if (frame->world->palette->traits & LR_TRAIT_GGX && frame->mode != LR_MODE_NORMALS)
+    batch->branches = (phong_branches *)(batch + 1);
+    batch->traversal.instance_queue.count = batch->traversal.primitive_queue.count = 0;
+    if (context->world->material_table->traits & LR_HAS_MICROFACETS &&
+        context->mode != LR_MODE_NORMALS)
         fill_ggx_albedo(batch);
     return batch;
 }
@@ -37,43 +39,47 @@ static lr_sums sum_run(const lr_batch *batch, size_t first, size_t count)
 {
     lr_sums sums = {0};
     sum_colors(batch->radiance[first], count, sums.color);
-    for (size_t slot = first; batch->frame->squares && slot < first + count; slot++) {
+    for (size_t slot = first; batch->context->squares && slot < first + count; slot++) {
         const float *color = batch->radiance[slot];
         double brightness = ((double)color[0] + color[1] + color[2]) / 3;
         sums.square += brightness * brightness;
     }
-    for (size_t slot = first; batch->frame->guides && slot < first + count; slot++)
-        for (size_t i = 0; i < 3; i++) {
-            sums.normal[i] += batch->guides[slot].fields[i];
-            sums.albedo[i] += batch->guides[slot].fields[3 + i];
-        }
+    for (size_t aov = 0; aov < batch->context->aovs; aov++)
+        for (size_t slot = first; slot < first + count; slot++)
+            for (size_t i = 0; i < 3; i++)
+                sums.aovs[aov][i] += batch->aovs[slot][aov][i];
     return sums;
 }
 
 static uint64_t sample(lr_batch *batch, const lr_run *runs, size_t count, lr_sums *sums)
 {
-    lr_mode mode = batch->frame->mode;
+    lr_mode mode = batch->context->mode;
     batch->ray_count = 0;
     batch->shadowed.count = 0;
     start_paths(batch, runs, count, mode == LR_MODE_PHONG ? AIM_EVEN : AIM_RANDOM);
-    if (mode == LR_MODE_PATH)
+    switch (mode) {
+    case LR_MODE_PATH:
         trace_paths(batch);
-    else if (mode == LR_MODE_PHONG)
+        break;
+    case LR_MODE_PHONG:
         trace_phong(batch);
-    else
+        break;
+    case LR_MODE_NORMALS:
         trace_normals(batch);
-    if (lr_cancelled(batch->frame->cancel))
+        break;
+    }
+    if (lr_cancelled(batch->context->cancel))
         return 0;
     for (size_t i = 0, first = 0; i < count; first += runs[i++].count)
         sums[i] = sum_run(batch, first, runs[i].count);
     return batch->ray_count;
 }
 
-static void identify(lr_batch *batch, const lr_run *runs, size_t count, lr_sighting *sightings)
+static void identify(lr_batch *batch, const lr_run *runs, size_t count, lr_first_hit *first_hits)
 {
-    batch->sightings = sightings;
+    batch->first_hits = first_hits;
     start_paths(batch, runs, count, AIM_CENTER);
-    trace_sightings(batch);
+    trace_first_hits(batch);
 }
 
 const lr_kernel LR_JOIN(lr_kernel_, LR_ISA) = {LR_QUOTE(LR_ISA), LANES,    create_batch,

@@ -20,6 +20,17 @@ typedef struct {
     uint32_t slack[144]; /* for loads that run over, and to keep columns in different cache sets */
 } lr_point_column;
 
+/* Passes of three channels, averaged over samples: X(PASS, name), in integrators/aovs.h.
+ * Checkpoints store them in this order, so append. */
+#define LR_AOVS(X) X(NORMAL, normal) X(ALBEDO, albedo)
+
+typedef enum {
+#define X(PASS, name) LR_AOV_##PASS,
+    LR_AOVS(X)
+#undef X
+        LR_AOV_COUNT
+} lr_aov;
+
 /* What all batches of one render share. */
 typedef struct {
     const lr_world *world;
@@ -30,11 +41,11 @@ typedef struct {
     const lr_point_column *points;
     float clamp; /* 0: none */
     bool transparent;
-    bool guides;  /* sum normals and albedos */
+    size_t aovs;  /* how many to sum */
     bool squares; /* sum squared brightness */
     lr_media camera_media;
     const atomic_bool *cancel;
-} lr_frame;
+} lr_context;
 
 /* Consecutive samples of one pixel. */
 typedef struct {
@@ -43,13 +54,13 @@ typedef struct {
 
 /* Doubles add floats almost exactly, so how samples are grouped does not show in the result. */
 typedef struct {
-    double color[4], square, normal[3], albedo[3];
+    double color[4], square, aovs[LR_AOV_COUNT][3];
 } lr_sums;
 
 typedef struct {
     uint32_t instance, primitive; /* LR_NO_INDEX for a miss */
     float depth;
-} lr_sighting;
+} lr_first_hit;
 
 typedef struct {
     uint32_t instance, primitive, material;
@@ -57,22 +68,23 @@ typedef struct {
     lr_vec3 point, normal; /* the normal faces the ray */
     lr_vec3 beyond;        /* where a ray can go on without meeting this surface again */
     bool front;
-} lr_contact;
+} lr_probe_result;
 
 typedef struct lr_batch lr_batch;
 
 typedef struct {
     const char *name;
     int lanes;
-    /* One thread's workspace, to be given back with free(). The frame must outlive it. */
-    lr_batch *(*create_batch)(const lr_frame *frame, lr_error *error);
+    /* One thread's workspace, to be given back with lr_free_aligned(). The context must outlive it.
+     */
+    lr_batch *(*create_batch)(const lr_context *context, lr_error *error);
     /* The runs hold at most LR_BATCH_SIZE samples. Gives the rays traced, or 0 if cancelled. */
     uint64_t (*sample)(lr_batch *batch, const lr_run *runs, size_t count, lr_sums *sums);
     /* What is seen through the centres of pixels, given as runs of one sample. */
-    void (*identify)(lr_batch *batch, const lr_run *runs, size_t count, lr_sighting *sightings);
+    void (*identify)(lr_batch *batch, const lr_run *runs, size_t count, lr_first_hit *first_hits);
     /* One ray with a unit direction, as the shutter opens. */
-    bool (*probe)(lr_batch *batch, lr_vec3 origin, lr_vec3 direction, double limit,
-                  lr_contact *contact);
+    bool (*probe)(lr_batch *batch, lr_vec3 origin, lr_vec3 direction, double tmax,
+                  lr_probe_result *contact);
 } lr_kernel;
 
 extern const lr_kernel lr_kernel_baseline, lr_kernel_avx2, lr_kernel_avx512;

@@ -34,7 +34,7 @@ typedef struct {
 
 /* A stage is a bounce times this, plus the surfaces passed through since. A ray that passes through
  * more is dropped. */
-enum { MOST_CROSSINGS = 1024 };
+enum { MAX_CROSSINGS = 1024 };
 
 /* Counted from 1, or 0 for none. Earlier columns lie more evenly beside each other. */
 INLINE unsigned column_for(uint32_t stage, purpose use)
@@ -56,8 +56,8 @@ INLINE unsigned column_for(uint32_t stage, purpose use)
          [FOR_FOG] = 15},
         {[FOR_DIRECTION] = 10, [FOR_LIGHT_POINT] = 16, [FOR_LIGHT] = 17, [FOR_LOBE] = 18},
         {[FOR_DIRECTION] = 19, [FOR_LIGHT_POINT] = 20}};
-    uint32_t bounce = stage / MOST_CROSSINGS;
-    return stage % MOST_CROSSINGS || bounce >= sizeof columns / sizeof *columns
+    uint32_t bounce = stage / MAX_CROSSINGS;
+    return stage % MAX_CROSSINGS || bounce >= sizeof columns / sizeof *columns
                ? 0
                : columns[bounce][use];
 }

@@ -2,7 +2,7 @@
 #ifndef LR_KERNEL_TRACK_H
 #define LR_KERNEL_TRACK_H
 
-#include "kernel/v3.h"
+#include "kernel/record.h"
 #include "world/world.h"
 
 /* Between entry `index` and the next, a `part` of the way. */
@@ -19,14 +19,17 @@ INLINE vmoment moment_in(vu segments, vf time)
     return (vmoment){index, place - vto_float(index)};
 }
 
+/* `stride` is in floats, so the matrices may be the first members of larger records. */
 INLINE vmatrix load_matrices(const void *matrices, size_t stride, vu index)
 {
-    indices rows = spill(index);
-    vf f[12];
-    vload_rows8(matrices, stride, rows.at, f);
-    vload_rows4((const float *)matrices + 8, stride, rows.at, f + 8);
-    return (vmatrix){
-        {f[0], f[4], f[8]}, {f[1], f[5], f[9]}, {f[2], f[6], f[10]}, {f[3], f[7], f[11]}};
+    DECLARE_RECORD(m, lr_matrix);
+    load_fields(matrices, stride, spill(index).at, m_count, m);
+#define COLUMN(i)                                                                                  \
+    {                                                                                              \
+        NUMBER(m, rows[0][i]), NUMBER(m, rows[1][i]), NUMBER(m, rows[2][i])                        \
+    }
+    return (vmatrix){COLUMN(0), COLUMN(1), COLUMN(2), COLUMN(3)};
+#undef COLUMN
 }
 
 INLINE vmatrix splat_matrix(const lr_matrix *matrix)
@@ -47,11 +50,12 @@ static inline vmatrix track_at(const lr_world *world, vu first, vu segments, vf 
 {
     vm moving = ~vis(segments, 0);
     if (!vany(moving))
-        return load_matrices(world->matrices.items, 12, first);
+        return load_matrices(world->matrices.items, STRIDE_OF(lr_matrix), first);
     vmoment now = moment_in(segments, time);
     vu index = first + now.index;
-    vmatrix early = load_matrices(world->matrices.items, 12, index);
-    vmatrix late = load_matrices(world->matrices.items, 12, vselect_u(moving, index + 1, index));
+    vmatrix early = load_matrices(world->matrices.items, STRIDE_OF(lr_matrix), index);
+    vmatrix late = load_matrices(world->matrices.items, STRIDE_OF(lr_matrix),
+                                 vselect_u(moving, index + 1, index));
     return blend_matrices(&early, &late, now.part);
 }
 

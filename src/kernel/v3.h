@@ -174,7 +174,7 @@ INLINE vf matrix_determinant(const vmatrix *m)
 }
 
 /* The inverse transpose: matrix_vector then carries normals, and matrix_dots undoes m. */
-INLINE vmatrix matrix_dual(const vmatrix *m)
+INLINE vmatrix inverse_transpose(const vmatrix *m)
 {
     vf scale = 1 / matrix_determinant(m);
     return (vmatrix){v3_scale(v3_cross(m->y, m->z), scale), v3_scale(v3_cross(m->z, m->x), scale),

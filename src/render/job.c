@@ -2,6 +2,9 @@
 #include "render/job.h"
 
 #include "base/error.h"
+#include "render/center_passes.h"
+#include "render/progress.h"
+#include "render/run.h"
 
 #include <string.h>
 
@@ -12,15 +15,15 @@ static void *run_job(void *argument)
     lr_image *result = lr_job_run(job, &error);
     for (int i = 0; i < job->options.threads; i++) {
         if (job->workers[i])
-            free(job->workers[i]->batch);
+            lr_free_aligned(job->workers[i]->batch);
         free(job->workers[i]);
     }
     lr_world_free(job->world);
     free(job->points);
 
     pthread_mutex_lock(&job->lock);
-    free(job->tally.header);
-    job->tally.header = NULL;
+    free(job->film.header);
+    job->film.header = NULL;
     job->result = result;
     job->error = error;
     job->ended = true;
@@ -41,10 +44,10 @@ static void clear_job(void *self)
     pthread_cond_destroy(&job->unit_done);
     pthread_mutex_destroy(&job->lock);
     lr_release(job->result);
-    lr_release(job->labels);
+    lr_release(job->center_passes);
     lr_release(job->options.denoiser);
     lr_release(job->shot);
-    free(job->tally.header);
+    free(job->film.header);
     free(job->workers);
     free((char *)job->options.checkpoint);
 }
@@ -60,8 +63,8 @@ static bool prepare(lr_job *job, const char *checkpoint, lr_error *error)
     job->kernel = lr_choose_kernel(options->isa, error);
     job->stats = (lr_stats){.threads = options->threads, .isa = options->isa};
     job->workers = lr_alloc((size_t)options->threads, sizeof(lr_worker *), error);
-    return job->workers &&
-           lr_tally_create(&job->tally, options, lr_render_key(job->shot, options), error);
+    return job->workers && lr_blank_center_passes(options, &job->center_passes, error) &&
+           lr_film_create(&job->film, options, lr_render_key(job->shot, options), error);
 }
 
 lr_job *lr_job_start(lr_shot *shot, const lr_render_options *options, lr_error *error)
@@ -94,8 +97,7 @@ double lr_job_progress(lr_job *job)
     const double almost = 0.999; /* 1 is kept for a job that has ended */
     pthread_mutex_lock(&job->lock);
     if (!job->ended) {
-        double part =
-            (double)job->samples_done / ((double)job->tally.pixels * job->options.samples);
+        double part = (double)job->samples_done / ((double)job->film.pixels * job->options.samples);
         if (job->options.time_limit > 0)
             part = fmax(part, (lr_now() - job->started) / job->options.time_limit);
         job->progress = fmax(job->progress, fmin(part, almost));

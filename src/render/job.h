@@ -11,7 +11,7 @@ typedef struct {
     lr_run runs[LR_BATCH_SIZE];
     union {
         lr_sums sums[LR_BATCH_SIZE];
-        lr_sighting sightings[LR_BATCH_SIZE];
+        lr_first_hit first_hits[LR_BATCH_SIZE];
     };
 } lr_worker;
 
@@ -28,7 +28,7 @@ struct lr_job {
     /* Only the job's thread changes these, and only between rounds. */
     lr_world *world;
     lr_point_column *points;
-    lr_frame frame;
+    lr_context context;
     lr_worker **workers; /* options.threads of them, made when first needed */
     size_t worker_count; /* in this round */
     lr_round round;
@@ -36,8 +36,9 @@ struct lr_job {
 
     pthread_mutex_t lock; /* guards all below */
     pthread_cond_t unit_done, job_done;
-    lr_tally tally;
-    lr_image *labels; /* holds the depth, id and element passes once they are complete */
+    lr_film film;
+    lr_image
+        *center_passes; /* holds the passes taken at pixel centres; zero until they are complete */
     uint64_t next_unit;
     uint64_t samples_done;
     double longest_unit; /* seconds */
@@ -49,23 +50,5 @@ struct lr_job {
     lr_error error;
     const char *warning;
 };
-
-/* run.c */
-lr_image *lr_job_run(lr_job *job, lr_error *error);
-/* The picture so far with the given passes. The caller holds the lock. */
-lr_image *lr_job_picture(const lr_job *job, unsigned passes, lr_error *error);
-/* The caller does not hold the lock. */
-bool lr_job_save_checkpoint(lr_job *job, lr_error *error);
-
-/* workers.c */
-bool lr_job_sample(lr_job *job, lr_round round, double deadline, lr_error *error);
-/* Fills whichever of the depth, id and element passes the picture has. */
-bool lr_job_label(lr_job *job, lr_image *picture, lr_error *error);
-
-/* viewpoint.c */
-bool lr_find_camera_media(const lr_kernel *kernel, lr_frame *frame, lr_error *error);
-/* NULL unless the picture is all black. */
-const char *lr_explain_darkness(const lr_kernel *kernel, const lr_frame *frame,
-                                const lr_image *picture);
 
 #endif

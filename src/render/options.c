@@ -4,10 +4,42 @@
 #include "base/hash.h"
 #include "image/image.h"
 
+/* Every option, in the order of lr_render_options: X(name, default, what it decides).
+ *
+ *   V1_IMAGE, V1_SLICE  hashed in the fixed order of version 1 of the key; add no more of these
+ *   IMAGE               the value that the samples converge to, or the samples themselves
+ *   SPEED               only how the work is done, so no key holds it */
+#define RENDER_OPTIONS(X)                                                                          \
+    X(width, 400, V1_IMAGE)                                                                        \
+    X(height, 0, V1_IMAGE)                                                                         \
+    X(samples, 64, V1_SLICE)                                                                       \
+    X(first_sample, 0, V1_SLICE)                                                                   \
+    X(max_depth, 50, V1_IMAGE)                                                                     \
+    X(seed, 0, V1_IMAGE)                                                                           \
+    X(threads, 0, SPEED)                                                                           \
+    X(isa, NULL, SPEED)                                                                            \
+    X(mode, LR_MODE_PATH, V1_IMAGE)                                                                \
+    X(time_limit, 0, V1_SLICE)                                                                     \
+    X(noise, 0, V1_SLICE)                                                                          \
+    X(clamp, 0, V1_IMAGE)                                                                          \
+    X(transparent, false, V1_IMAGE)                                                                \
+    X(progressive, false, SPEED)                                                                   \
+    X(passes, 0, V1_SLICE)                                                                         \
+    X(denoiser, NULL, V1_SLICE)                                                                    \
+    X(checkpoint, NULL, SPEED)                                                                     \
+    X(checkpoint_seconds, 10, SPEED)                                                               \
+    X(caustics, true, IMAGE)                                                                       \
+    X(guiding, LR_AUTO, IMAGE)
+
+/* The defaults are given by position, so an option that the list lacks does not compile. */
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+
 lr_render_options lr_render_defaults(void)
 {
-    return (lr_render_options){
-        .width = 400, .samples = 64, .max_depth = 50, .checkpoint_seconds = 10};
+#define X(name, usual, role) usual,
+    const lr_render_options defaults = {RENDER_OPTIONS(X)};
+#undef X
+    return defaults;
 }
 
 static bool check_count(const char *name, long long value, long long least, long long most,
@@ -66,8 +98,9 @@ bool lr_render_resolve(lr_render_options *options, lr_error *error)
           check_amount("checkpoint_seconds", o.checkpoint_seconds, error) &&
           resolve_threads(&o, error)))
         return false;
-    if ((unsigned)o.mode > LR_MODE_PHONG || o.passes >> LR_PASS_COUNT)
-        return lr_fail(error, LR_ERROR_ARGUMENT, "mode or passes holds an unknown value");
+    if ((unsigned)o.mode > LR_MODE_PHONG || (unsigned)o.guiding > LR_ON ||
+        o.passes >> LR_PASS_LIMIT || lr_wants_pass(&o, LR_PASS_COLOR))
+        return lr_fail(error, LR_ERROR_ARGUMENT, "guiding, mode or passes holds an unknown value");
     const lr_kernel *kernel = lr_choose_kernel(o.isa, error);
     if (!kernel)
         return false;
@@ -80,9 +113,19 @@ lr_key lr_render_key(const lr_shot *shot, const lr_render_options *o)
 {
     const int64_t settings[] = {o->width, height_of(o), o->max_depth,
                                 o->seed,  o->mode,      o->transparent};
-    lr_key key = lr_shot_contents(shot);
+    lr_key key = shot->key;
     lr_key_add_value(&key, settings);
     lr_key_add_value(&key, o->clamp);
+
+    lr_description later = {0};
+#define IMAGE(name, usual) lr_describe_number(&later, #name, o->name, usual);
+#define V1_IMAGE(name, usual)
+#define V1_SLICE(name, usual)
+#define SPEED(name, usual)
+#define X(name, usual, role) role(name, usual)
+    RENDER_OPTIONS(X)
+#undef X
+    lr_key_add_description(&key, &later);
     return key;
 }
 

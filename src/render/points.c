@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 
-enum { MOST_CANDIDATES = 32 };
+enum { MAX_CANDIDATES = 32 };
 /* How much a dimension weighs in the search, and a column against the one before it. Noise hardly
  * changes over a wide range of both. */
 static const float DIMENSION_WEIGHT = 0.25F, COLUMN_DECAY = 0.7F;
@@ -57,7 +57,7 @@ static void double_order(search *self, uint32_t half)
 {
     uint32_t best = 0;
     float least = 0;
-    for (uint32_t i = 0; i < half && i < MOST_CANDIDATES; i++) {
+    for (uint32_t i = 0; i < half && i < MAX_CANDIDATES; i++) {
         uint32_t offset = half | (i * 0x9e3779b9U & (half - 1));
         float sum = 0;
         for (uint32_t row = 0; row < half; row++)

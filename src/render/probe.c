@@ -6,14 +6,14 @@ struct lr_probe {
     const lr_kernel *kernel;
     lr_shot *shot;
     lr_world *world;
-    lr_frame frame;
+    lr_context context;
     lr_batch *batch;
 };
 
 static void clear_probe(void *self)
 {
     lr_probe *probe = self;
-    free(probe->batch);
+    lr_free_aligned(probe->batch);
     lr_world_free(probe->world);
     lr_release(probe->shot);
 }
@@ -26,12 +26,12 @@ lr_probe *lr_probe_create(const lr_scene *scene, lr_error *error)
         return NULL;
     lr_camera at_origin = lr_camera_defaults();
     probe->kernel = kernel;
-    probe->shot = lr_shot_create(scene, &at_origin, error);
+    probe->shot = lr_shot_capture(scene, &at_origin, error);
     if (probe->shot)
         probe->world = lr_world_build(probe->shot, kernel->lanes, (lr_effort){.threads = 1}, error);
-    probe->frame = (lr_frame){.world = probe->world, .mode = LR_MODE_NORMALS};
+    probe->context = (lr_context){.world = probe->world, .mode = LR_MODE_NORMALS};
     if (probe->world)
-        probe->batch = kernel->create_batch(&probe->frame, error);
+        probe->batch = kernel->create_batch(&probe->context, error);
     if (probe->batch)
         return probe;
     lr_release(probe);
@@ -45,7 +45,7 @@ bool lr_probe_hit(lr_probe *probe, lr_vec3 origin, lr_vec3 direction, double min
     direction = vec3_normalize(
         (lr_vec3){direction.x / largest, direction.y / largest, direction.z / largest});
     lr_vec3 start = vec3_add(origin, vec3_scale(direction, min));
-    lr_contact contact;
+    lr_probe_result contact;
     if (!vec3_is_finite(start) || vec3_max_abs(start) > 1e3 * LR_MAX_MAGNITUDE || !(max > min) ||
         !probe->kernel->probe(probe->batch, start, direction, max - min, &contact))
         return false;

@@ -16,24 +16,24 @@ static uint32_t parts_of(uint32_t whole, uint32_t part)
 }
 
 /* Every pixel is due one sample, even before adaptive sampling has set it a target. */
-static uint32_t target_of(const lr_tally *tally, size_t pixel, uint32_t goal)
+static uint32_t target_of(const lr_film *film, size_t pixel, uint32_t goal)
 {
-    if (!tally->targets)
+    if (!film->targets)
         return goal;
-    return tally->targets[pixel] ? lesser(tally->targets[pixel], goal) : 1;
+    return film->targets[pixel] ? lesser(film->targets[pixel], goal) : 1;
 }
 
-static lr_round tiled(const lr_tally *tally, uint32_t begin, uint32_t end, uint32_t slice)
+static lr_round tiled(const lr_film *film, uint32_t begin, uint32_t end, uint32_t slice)
 {
     lr_round round = {
         .begin = begin, .end = end, .slice = slice, .tile_width = 1, .tile_height = 1};
-    uint64_t even_share = tally->pixels * (uint64_t)(end - begin) / ENOUGH_UNITS;
+    uint64_t even_share = film->pixels * (uint64_t)(end - begin) / ENOUGH_UNITS;
     uint32_t unit_size = even_share < LR_BATCH_SIZE ? (uint32_t)even_share : LR_BATCH_SIZE;
     unit_size = unit_size > SMALLEST_UNIT ? unit_size : SMALLEST_UNIT;
     while (2 * round.tile_width * round.tile_height * slice <= unit_size)
         *(round.tile_width == round.tile_height ? &round.tile_width : &round.tile_height) *= 2;
-    round.columns = parts_of((uint32_t)tally->width, round.tile_width);
-    round.tiles = (uint64_t)round.columns * parts_of((uint32_t)tally->height, round.tile_height);
+    round.columns = parts_of((uint32_t)film->width, round.tile_width);
+    round.tiles = (uint64_t)round.columns * parts_of((uint32_t)film->height, round.tile_height);
     round.units = round.tiles * parts_of(end - begin, slice);
     return round;
 }
@@ -45,13 +45,13 @@ static uint32_t slice_for(uint32_t samples)
     return lesser(samples, parts_of(even, SLICE_STEP) * SLICE_STEP);
 }
 
-lr_round lr_plan_round(const lr_tally *tally, uint32_t goal, bool progressive)
+lr_round lr_plan_round(const lr_film *film, uint32_t goal, bool progressive)
 {
     uint32_t begin = goal, end = 0;
-    for (size_t pixel = 0; pixel < tally->pixels; pixel++) {
-        uint32_t target = target_of(tally, pixel, goal);
-        if (tally->counts[pixel] < target) {
-            begin = lesser(begin, tally->counts[pixel]);
+    for (size_t pixel = 0; pixel < film->pixels; pixel++) {
+        uint32_t target = target_of(film, pixel, goal);
+        if (film->counts[pixel] < target) {
+            begin = lesser(begin, film->counts[pixel]);
             end = target > end ? target : end;
         }
     }
@@ -59,16 +59,16 @@ lr_round lr_plan_round(const lr_tally *tally, uint32_t goal, bool progressive)
         return (lr_round){0};
     if (progressive && begin < LONGEST_SLICE)
         end = lesser(end, begin ? 2 * begin : 1);
-    if (progressive || tally->targets)
-        return tiled(tally, begin, end, slice_for(end - begin));
+    if (progressive || film->targets)
+        return tiled(film, begin, end, slice_for(end - begin));
     /* A resumed render keeps the slices of an undisturbed one. */
     uint32_t slice = slice_for(goal);
-    return tiled(tally, begin - begin % slice, end, slice);
+    return tiled(film, begin - begin % slice, end, slice);
 }
 
-lr_round lr_plan_survey(const lr_tally *tally)
+lr_round lr_plan_survey(const lr_film *film)
 {
-    return tiled(tally, 0, 1, 1);
+    return tiled(film, 0, 1, 1);
 }
 
 /* Every second bit of a tile's pixel number, packed. */
@@ -81,7 +81,7 @@ static uint32_t even_bits(uint32_t x)
 }
 
 /* In Morton order, so that any stretch of them lies close together. */
-size_t lr_tile_pixels(const lr_round *round, const lr_tally *tally, uint64_t unit, lr_run *runs)
+size_t lr_tile_pixels(const lr_round *round, const lr_film *film, uint64_t unit, lr_run *runs)
 {
     uint64_t tile = unit % round->tiles;
     uint32_t left = (uint32_t)(tile % round->columns) * round->tile_width;
@@ -89,24 +89,24 @@ size_t lr_tile_pixels(const lr_round *round, const lr_tally *tally, uint64_t uni
     size_t count = 0;
     for (uint32_t i = 0; i < round->tile_width * round->tile_height; i++) {
         lr_run run = {left + even_bits(i), top + even_bits(i >> 1), 0, 1};
-        if (run.x < (uint32_t)tally->width && run.y < (uint32_t)tally->height)
+        if (run.x < (uint32_t)film->width && run.y < (uint32_t)film->height)
             runs[count++] = run;
     }
     return count;
 }
 
-size_t lr_unit_runs(const lr_round *round, const lr_tally *tally, uint64_t unit, lr_run *runs)
+size_t lr_unit_runs(const lr_round *round, const lr_film *film, uint64_t unit, lr_run *runs)
 {
     uint32_t low = round->begin + (uint32_t)(unit / round->tiles) * round->slice;
     uint32_t high = lesser(low + round->slice, round->end);
-    size_t pixels = lr_tile_pixels(round, tally, unit, runs), count = 0;
+    size_t pixels = lr_tile_pixels(round, film, unit, runs), count = 0;
     for (size_t i = 0; i < pixels; i++) {
-        size_t pixel = (size_t)runs[i].y * (size_t)tally->width + runs[i].x;
-        uint32_t from = tally->counts[pixel] > low ? tally->counts[pixel] : low;
-        uint32_t to = target_of(tally, pixel, high);
+        size_t pixel = (size_t)runs[i].y * (size_t)film->width + runs[i].x;
+        uint32_t from = film->counts[pixel] > low ? film->counts[pixel] : low;
+        uint32_t to = target_of(film, pixel, high);
         if (from < to)
             runs[count++] =
-                (lr_run){runs[i].x, runs[i].y, tally->header->first_sample + from, to - from};
+                (lr_run){runs[i].x, runs[i].y, film->header->first_sample + from, to - from};
     }
     return count;
 }

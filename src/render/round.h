@@ -3,7 +3,7 @@
 #ifndef LR_RENDER_ROUND_H
 #define LR_RENDER_ROUND_H
 
-#include "render/tally.h"
+#include "render/film.h"
 
 typedef struct {
     uint32_t begin, end; /* samples, counted from first_sample */
@@ -12,13 +12,13 @@ typedef struct {
     uint64_t tiles, units; /* unit u is of tile u % tiles; no units means that all is done */
 } lr_round;
 
-/* Toward `goal` samples a pixel, or the tally's own targets where they are lower. A `progressive`
+/* Toward `goal` samples a pixel, or the film's own targets where they are lower. A `progressive`
  * round at most doubles the samples while they are few. */
-lr_round lr_plan_round(const lr_tally *tally, uint32_t goal, bool progressive);
+lr_round lr_plan_round(const lr_film *film, uint32_t goal, bool progressive);
 /* One sample of every pixel, whatever it has. */
-lr_round lr_plan_survey(const lr_tally *tally);
+lr_round lr_plan_survey(const lr_film *film);
 /* Both give the number of runs, at most LR_BATCH_SIZE. */
-size_t lr_unit_runs(const lr_round *round, const lr_tally *tally, uint64_t unit, lr_run *runs);
-size_t lr_tile_pixels(const lr_round *round, const lr_tally *tally, uint64_t unit, lr_run *runs);
+size_t lr_unit_runs(const lr_round *round, const lr_film *film, uint64_t unit, lr_run *runs);
+size_t lr_tile_pixels(const lr_round *round, const lr_film *film, uint64_t unit, lr_run *runs);
 
 #endif

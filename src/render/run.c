@@ -1,80 +1,23 @@
-/* A job from start to end: resume, build, label, sample in rounds, denoise. */
+/* A job from start to end: resume, build, sample in rounds, denoise. */
+#include "render/run.h"
+
 #include "base/error.h"
 #include "base/hash.h"
 #include "image/image.h"
 #include "io/denoise.h"
-#include "io/film.h"
-#include "render/job.h"
+#include "render/adaptive.h"
+#include "render/center_passes.h"
+#include "render/darkness.h"
+#include "render/progress.h"
+#include "render/viewpoint.h"
+#include "render/workers.h"
+
 #include "render/points.h"
 
-#include <string.h>
-
-enum {
-    LABEL_PASSES = 1 << LR_PASS_DEPTH | 1 << LR_PASS_ID | 1 << LR_PASS_ELEMENT,
-    GUIDE_PASSES = 1 << LR_PASS_NORMAL | 1 << LR_PASS_ALBEDO
-};
+enum { GUIDE_PASSES = 1 << LR_PASS_NORMAL | 1 << LR_PASS_ALBEDO };
 
 /* A cancelled job may take this long to give each pixel a first sample. */
 static const double GRACE_SECONDS = 0.1;
-
-static bool add_labels(lr_image *picture, unsigned passes, const lr_image *source, lr_error *error)
-{
-    for (lr_pass pass = 0; pass < LR_PASS_COUNT; pass++) {
-        if (!((passes & LABEL_PASSES) >> pass & 1))
-            continue;
-        lr_image *added = lr_image_add_pass(picture, pass, error);
-        if (!added)
-            return false;
-        if (source)
-            memcpy(added->pixels, source->passes[pass]->pixels,
-                   lr_image_value_count(added) * sizeof(float));
-    }
-    return true;
-}
-
-lr_image *lr_job_picture(const lr_job *job, unsigned passes, lr_error *error)
-{
-    lr_image *picture = lr_tally_image(&job->tally, passes, error);
-    if (!picture || !add_labels(picture, passes, job->labels, error)) {
-        lr_release(picture);
-        return NULL;
-    }
-    picture->info.stats = job->stats;
-    picture->info.stats.render_seconds = lr_now() - job->started - job->stats.build_seconds;
-    return picture;
-}
-
-bool lr_job_save_checkpoint(lr_job *job, lr_error *error)
-{
-    if (!job->options.checkpoint)
-        return true;
-    double begun = lr_now();
-    pthread_mutex_lock(&job->lock);
-    void *sums = lr_duplicate(job->tally.header, job->tally.size, 1, error);
-    lr_image *picture = sums ? lr_job_picture(job, 0, error) : NULL;
-    pthread_mutex_unlock(&job->lock);
-    bool saved = picture &&
-                 lr_checkpoint_save(job->options.checkpoint, picture, sums, job->tally.size, error);
-    lr_release(picture);
-    free(sums);
-    /* On a slow disk, writing still takes no more than about a tenth of the time. */
-    double now = lr_now();
-    pthread_mutex_lock(&job->lock);
-    job->next_checkpoint = now + fmax(job->options.checkpoint_seconds, 10 * (now - begun));
-    pthread_mutex_unlock(&job->lock);
-    return saved;
-}
-
-static bool resume(lr_job *job, lr_error *error)
-{
-    bool found = false;
-    pthread_mutex_lock(&job->lock);
-    bool resumed = lr_tally_resume(&job->tally, job->options.checkpoint, &found, error);
-    job->next_checkpoint = lr_now() + job->options.checkpoint_seconds;
-    pthread_mutex_unlock(&job->lock);
-    /* A path that cannot be written should fail now, not after hours. */
-    return resumed && (found || lr_job_save_checkpoint(job, error));
-}
 
 static bool build(lr_job *job, lr_error *error)
 {
@@ -86,50 +29,33 @@ static bool build(lr_job *job, lr_error *error)
     job->points = job->world ? lr_spread_points(seed, end, error) : NULL;
     if (!job->points)
         return false;
-    job->frame = (lr_frame){.world = job->world,
-                            .width = options->width,
-                            .height = options->height,
-                            .mode = options->mode,
-                            .max_depth = options->max_depth,
-                            .seed = seed,
-                            .points = job->points,
-                            .clamp = (float)options->clamp,
-                            .transparent = options->transparent,
-                            .guides = job->tally.guides != NULL,
-                            .squares = job->tally.squares != NULL,
-                            .cancel = &job->cancelled};
+    job->context = (lr_context){.world = job->world,
+                                .width = options->width,
+                                .height = options->height,
+                                .mode = options->mode,
+                                .max_depth = options->max_depth,
+                                .seed = seed,
+                                .points = job->points,
+                                .clamp = (float)options->clamp,
+                                .transparent = options->transparent,
+                                .aovs = job->film.aov_count,
+                                .squares = job->film.squares != NULL,
+                                .cancel = &job->cancelled};
     pthread_mutex_lock(&job->lock);
     job->stats.build_seconds = lr_now() - job->started;
     pthread_mutex_unlock(&job->lock);
-    return lr_find_camera_media(job->kernel, &job->frame, error);
-}
-
-static bool label(lr_job *job, lr_error *error)
-{
-    if (!(job->options.passes & LABEL_PASSES))
-        return true;
-    lr_image *labels =
-        lr_image_allocate(job->options.width, job->options.height, LR_PASS_DEPTH, error);
-    if (!labels || !add_labels(labels, job->options.passes, NULL, error) ||
-        !lr_job_label(job, labels, error)) {
-        lr_release(labels);
-        return false;
-    }
-    pthread_mutex_lock(&job->lock);
-    job->labels = labels;
-    pthread_mutex_unlock(&job->lock);
-    return true;
+    return lr_find_camera_media(job->kernel, &job->context, error);
 }
 
 /* A pixel that adaptive sampling has stopped counts as done. */
 static void count_progress(lr_job *job)
 {
-    const lr_tally *tally = &job->tally;
+    const lr_film *film = &job->film;
     uint64_t done = 0;
-    for (size_t i = 0; i < tally->pixels; i++)
-        done += tally->targets && tally->counts[i] >= tally->targets[i]
+    for (size_t i = 0; i < film->pixels; i++)
+        done += film->targets && film->counts[i] >= film->targets[i]
                     ? (uint32_t)job->options.samples
-                    : tally->counts[i];
+                    : film->counts[i];
     pthread_mutex_lock(&job->lock);
     job->samples_done = done;
     pthread_mutex_unlock(&job->lock);
@@ -138,12 +64,12 @@ static void count_progress(lr_job *job)
 static bool sample_up_to(lr_job *job, uint32_t goal, double deadline, lr_error *error)
 {
     bool progressive = job->options.progressive || job->options.time_limit > 0;
-    while (!*job->frame.cancel && lr_now() < deadline) {
-        lr_round round = lr_plan_round(&job->tally, goal, progressive);
-        if (!round.units && job->tally.targets && goal > 1) {
-            if (!lr_tally_raise_targets(&job->tally, goal, error))
+    while (!*job->context.cancel && lr_now() < deadline) {
+        lr_round round = lr_plan_round(&job->film, goal, progressive);
+        if (!round.units && job->film.targets && goal > 1) {
+            if (!lr_raise_targets(&job->film, goal, error))
                 return false;
-            round = lr_plan_round(&job->tally, goal, progressive);
+            round = lr_plan_round(&job->film, goal, progressive);
         }
         if (!round.units)
             break;
@@ -164,7 +90,7 @@ static bool sample(lr_job *job, lr_error *error)
         return false;
     if (!job->cancelled || job->longest_unit == 0 || job->longest_unit > GRACE_SECONDS)
         return true;
-    job->frame.cancel = &job->abandoned;
+    job->context.cancel = &job->abandoned;
     return sample_up_to(job, 1, lr_now() + GRACE_SECONDS, error);
 }
 
@@ -175,8 +101,8 @@ static bool denoise(lr_job *job, lr_image *picture, lr_error *error)
                 lr_denoise(job->options.denoiser, picture, passes[LR_PASS_ALBEDO],
                            passes[LR_PASS_NORMAL], &job->cancelled, error) ||
                 error->status == LR_ERROR_CANCELLED;
-    for (lr_pass pass = 0; pass < LR_PASS_COUNT; pass++)
-        if (!lr_wants_pass(&job->options, pass)) {
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++)
+        if (lr_image_pass(picture, pass) && !lr_wants_pass(&job->options, pass)) {
             lr_release(passes[pass]);
             passes[pass] = NULL;
         }
@@ -186,9 +112,9 @@ static bool denoise(lr_job *job, lr_image *picture, lr_error *error)
 
 lr_image *lr_job_run(lr_job *job, lr_error *error)
 {
-    if (job->options.checkpoint && !resume(job, error))
+    if (job->options.checkpoint && !lr_job_resume(job, error))
         return NULL;
-    bool rendered = build(job, error) && label(job, error) && sample(job, error);
+    bool rendered = build(job, error) && lr_job_center_passes(job, error) && sample(job, error);
     if ((!rendered && error->status != LR_ERROR_CANCELLED) || !lr_job_save_checkpoint(job, error))
         return NULL;
     if (job->abandoned) {
@@ -201,7 +127,7 @@ lr_image *lr_job_run(lr_job *job, lr_error *error)
         lr_job_picture(job, job->options.passes | (denoiser ? GUIDE_PASSES : 0), error);
     pthread_mutex_unlock(&job->lock);
     if (picture && rendered && !job->cancelled)
-        job->warning = lr_explain_darkness(job->kernel, &job->frame, picture);
+        job->warning = lr_explain_darkness(job->kernel, &job->context, picture);
     if (picture && denoiser && !denoise(job, picture, error)) {
         lr_release(picture);
         return NULL;

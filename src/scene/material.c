@@ -1,5 +1,9 @@
+#include "scene/material.h"
+
 #include "base/memory.h"
 #include "scene/check.h"
+#include "scene/description.h"
+#include "scene/kinds.h"
 
 #include <string.h>
 
@@ -13,13 +17,17 @@ struct lr_material {
     lr_material_def *full; /* if not NULL, it stands in for the three above */
 };
 
+/* An Abbe number of 0.2; the strongest real glass is near 20. */
+enum { MAX_DISPERSION = 100 };
+
 typedef enum { UNIT_COLOR, ANY_COLOR, UNIT_NUMBER, ANY_NUMBER, POSITIVE_NUMBER } param_range;
 
 typedef struct {
     const char *name;
     size_t offset;
-    unsigned kinds; /* 1 << kind, for each kind that has it */
+    int kinds; /* 1 << kind, for each kind that has it */
     param_range range;
+    bool is_recorded; /* by scene/key_materials.c; all others are described by name */
 } param_rule;
 
 enum {
@@ -30,34 +38,35 @@ enum {
     PBR = 1 << LR_PBR,
     EMISSIVE = 1 << LR_EMISSIVE,
     VOLUME = 1 << LR_VOLUME,
-    SURFACES = VOLUME - 1
+    SURFACES = ~VOLUME
 };
 
 /* Phong's parts have no ceiling because the renderer scales them down, nor has fuzz, which the
  * book clamps. */
 static const param_rule param_rules[] = {
-    {"albedo", offsetof(lr_material_def, color), LAMBERTIAN | METAL | VOLUME, UNIT_COLOR},
-    {"color", offsetof(lr_material_def, color), DIELECTRIC | PBR, UNIT_COLOR},
-    {"diffuse", offsetof(lr_material_def, color), PHONG, ANY_COLOR},
-    {"radiance", offsetof(lr_material_def, color), EMISSIVE, ANY_COLOR},
-    {"specular", offsetof(lr_material_def, specular), PHONG, ANY_COLOR},
-    {"emission", offsetof(lr_material_def, emission), PHONG | PBR, ANY_COLOR},
-    {"absorption", offsetof(lr_material_def, absorption), DIELECTRIC | PBR, ANY_COLOR},
-    {"fuzz", offsetof(lr_material_def, fuzz), METAL, ANY_NUMBER},
-    {"ior", offsetof(lr_material_def, ior), DIELECTRIC | PBR, POSITIVE_NUMBER},
-    {"shininess", offsetof(lr_material_def, shininess), PHONG, ANY_NUMBER},
-    {"reflect", offsetof(lr_material_def, reflect), PHONG, ANY_NUMBER},
-    {"metallic", offsetof(lr_material_def, metallic), PBR, UNIT_NUMBER},
-    {"roughness", offsetof(lr_material_def, roughness), PBR, UNIT_NUMBER},
-    {"transmission", offsetof(lr_material_def, transmission), PBR, UNIT_NUMBER},
-    {"opacity", offsetof(lr_material_def, opacity), SURFACES, UNIT_NUMBER},
-    {"bump", offsetof(lr_material_def, bump), SURFACES, ANY_NUMBER},
-    {"specular", offsetof(lr_material_def, specular_weight), PBR, UNIT_NUMBER},
-    {"specular_color", offsetof(lr_material_def, specular_color), PBR, ANY_COLOR},
-    {"sheen", offsetof(lr_material_def, sheen), PBR, UNIT_COLOR},
-    {"sheen_roughness", offsetof(lr_material_def, sheen_roughness), PBR, UNIT_NUMBER},
-    {"clearcoat", offsetof(lr_material_def, clearcoat), PBR, UNIT_NUMBER},
-    {"clearcoat_roughness", offsetof(lr_material_def, clearcoat_roughness), PBR, UNIT_NUMBER},
+    {"albedo", offsetof(lr_material_def, color), LAMBERTIAN | METAL | VOLUME, UNIT_COLOR, true},
+    {"color", offsetof(lr_material_def, color), DIELECTRIC | PBR, UNIT_COLOR, true},
+    {"diffuse", offsetof(lr_material_def, color), PHONG, ANY_COLOR, true},
+    {"radiance", offsetof(lr_material_def, color), EMISSIVE, ANY_COLOR, true},
+    {"specular", offsetof(lr_material_def, specular), PHONG, ANY_COLOR, true},
+    {"emission", offsetof(lr_material_def, emission), PHONG | PBR, ANY_COLOR, true},
+    {"absorption", offsetof(lr_material_def, absorption), DIELECTRIC | PBR, ANY_COLOR, true},
+    {"fuzz", offsetof(lr_material_def, fuzz), METAL, ANY_NUMBER, true},
+    {"ior", offsetof(lr_material_def, ior), DIELECTRIC | PBR, POSITIVE_NUMBER, true},
+    {"shininess", offsetof(lr_material_def, shininess), PHONG, ANY_NUMBER, true},
+    {"reflect", offsetof(lr_material_def, reflect), PHONG, ANY_NUMBER, true},
+    {"metallic", offsetof(lr_material_def, metallic), PBR, UNIT_NUMBER, true},
+    {"roughness", offsetof(lr_material_def, roughness), PBR, UNIT_NUMBER, true},
+    {"transmission", offsetof(lr_material_def, transmission), PBR, UNIT_NUMBER, true},
+    {"opacity", offsetof(lr_material_def, opacity), SURFACES, UNIT_NUMBER, true},
+    {"bump", offsetof(lr_material_def, bump), SURFACES, ANY_NUMBER, false},
+    {"specular", offsetof(lr_material_def, specular_weight), PBR, UNIT_NUMBER, false},
+    {"specular_color", offsetof(lr_material_def, specular_color), PBR, ANY_COLOR, false},
+    {"sheen", offsetof(lr_material_def, sheen), PBR, UNIT_COLOR, false},
+    {"sheen_roughness", offsetof(lr_material_def, sheen_roughness), PBR, UNIT_NUMBER, false},
+    {"clearcoat", offsetof(lr_material_def, clearcoat), PBR, UNIT_NUMBER, false},
+    {"clearcoat_roughness", offsetof(lr_material_def, clearcoat_roughness), PBR, UNIT_NUMBER,
+     false},
 };
 
 enum { RULE_COUNT = sizeof param_rules / sizeof *param_rules };
@@ -68,11 +77,19 @@ static const lr_param *param_of(const lr_material_def *def, const param_rule *ru
     return rule->kinds >> def->kind & 1 ? (const void *)((const char *)def + rule->offset) : NULL;
 }
 
+static bool is_color(const param_rule *rule)
+{
+    return rule->range == UNIT_COLOR || rule->range == ANY_COLOR;
+}
+
 static double default_grey(lr_material_kind kind)
 {
-    if (kind == LR_DIELECTRIC || kind == LR_EMISSIVE)
-        return 1;
-    return kind == LR_PBR || kind == LR_VOLUME ? 0.8 : 0.5;
+    static const double greys[] = {
+#define X(KIND, name, grey, abilities) [LR_##KIND] = (grey),
+        LR_MATERIAL_KINDS(X)
+#undef X
+    };
+    return lr_material_abilities(kind) ? greys[kind] : 0;
 }
 
 lr_material_def lr_material_defaults(lr_material_kind kind)
@@ -102,8 +119,31 @@ static bool check_param(const param_rule *rule, const lr_param *param, lr_error 
     if (rule->range == POSITIVE_NUMBER)
         return lr_check_positive(rule->name, param->value.x, error);
     double high = rule->range == UNIT_COLOR || rule->range == UNIT_NUMBER ? 1 : INFINITY;
-    return rule->range <= ANY_COLOR ? lr_check_color(rule->name, param->value, high, error)
-                                    : lr_check_range(rule->name, param->value.x, 0, high, error);
+    return is_color(rule) ? lr_check_color(rule->name, param->value, high, error)
+                          : lr_check_range(rule->name, param->value.x, 0, high, error);
+}
+
+/* A surface's fields that take no texture. */
+static bool take_settings(const lr_material_def *def, lr_material_def *kept, lr_error *error)
+{
+    kept->one_sided = def->one_sided;
+    kept->normal_map = def->normal_map;
+    kept->normal_scale = def->normal_scale;
+    kept->bump_distance = def->bump_distance;
+    kept->opacity_cutoff = def->opacity_cutoff;
+    kept->single_sided = def->single_sided;
+    kept->unlit = def->unlit && def->kind == LR_EMISSIVE;
+    if (def->kind == LR_DIELECTRIC || def->kind == LR_PBR) {
+        kept->thin = def->thin;
+        kept->dispersion = def->dispersion;
+        kept->has_priority = def->has_priority;
+        kept->priority = def->has_priority ? def->priority : 0;
+    }
+    return lr_check_number("normal_scale", kept->normal_scale, error) &&
+           lr_check_number("bump_distance", kept->bump_distance, error) &&
+           lr_check_range("opacity_cutoff", kept->opacity_cutoff, 0, INFINITY, error) &&
+           lr_check_range("dispersion", kept->dispersion, 0, MAX_DISPERSION, error) &&
+           lr_check_number("priority", kept->priority, error);
 }
 
 /* Checks what the kind uses and copies it to `kept`, which starts as the defaults. `plain` tells
@@ -124,25 +164,13 @@ static bool take_params(const lr_material_def *def, lr_material_def *kept, bool 
         if (!check_param(rule, given, error))
             return false;
         lr_param *slot = (void *)((char *)kept + rule->offset);
-        lr_vec3 value = rule->range <= ANY_COLOR ? given->value : vec3_splat(given->value.x);
+        lr_vec3 value = is_color(rule) ? given->value : vec3_splat(given->value.x);
         bool has_room = given == &def->color || given == number;
         *plain &= !given->texture && (has_room || vec3_equal(value, slot->value));
         *slot = (lr_param){value, given->texture, given->texture ? given->channel : LR_CHANNEL_RGB};
     }
-    if (def->kind != LR_VOLUME) {
-        kept->one_sided = def->one_sided;
-        kept->normal_map = def->normal_map;
-        kept->normal_scale = def->normal_scale;
-        kept->bump_distance = def->bump_distance;
-        kept->opacity_cutoff = def->opacity_cutoff;
-        kept->single_sided = def->single_sided;
-        kept->unlit = def->unlit;
-        kept->thin = def->thin;
-        kept->dispersion = def->dispersion;
-        kept->has_priority = def->has_priority;
-        kept->priority = def->priority;
-        return true;
-    }
+    if (def->kind != LR_VOLUME)
+        return take_settings(def, kept, error);
     kept->density = def->density;
     kept->anisotropy = def->anisotropy;
     return lr_check_range("density", def->density, 0, INFINITY, error) &&
@@ -176,8 +204,9 @@ bool lr_material_update(lr_material *material, const lr_material_def *def, lr_er
 {
     lr_material_def kept = lr_material_defaults(def->kind), *full = NULL;
     bool plain;
-    if (!lr_check_choice("material kind", (int)def->kind, LR_VOLUME, error) ||
-        !take_params(def, &kept, &plain, error))
+    if (!lr_material_abilities(def->kind))
+        return lr_refuse(error, "unknown material kind %d", (int)def->kind);
+    if (!take_params(def, &kept, &plain, error))
         return false;
     if (!plain) {
         size_t name_size = kept.name ? strlen(kept.name) + 1 : 0;
@@ -218,4 +247,33 @@ lr_material_def lr_material_definition(const lr_material *material)
     else
         def.ior.value = vec3_splat(material->number);
     return def;
+}
+
+lr_material_kind lr_material_kind_of(const lr_material *material)
+{
+    return material->kind;
+}
+
+bool lr_material_is_plain(const lr_material *material)
+{
+    return !material->full;
+}
+
+void lr_describe_material(lr_description *self, const lr_material_def *def)
+{
+    const lr_material_def usual = lr_material_defaults(def->kind);
+    for (const param_rule *rule = param_rules; rule < param_rules + RULE_COUNT; rule++)
+        if (!rule->is_recorded && param_of(def, rule))
+            lr_describe_param(self, rule->name, param_of(def, rule), param_of(&usual, rule));
+#define DESCRIBE(field) lr_describe_number(self, #field, def->field, usual.field)
+    DESCRIBE(normal_scale);
+    DESCRIBE(bump_distance);
+    DESCRIBE(opacity_cutoff);
+    DESCRIBE(single_sided);
+    DESCRIBE(unlit);
+    DESCRIBE(thin);
+    DESCRIBE(dispersion);
+    DESCRIBE(has_priority);
+    DESCRIBE(priority);
+#undef DESCRIBE
 }

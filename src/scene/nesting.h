@@ -10,4 +10,33 @@ size_t lr_object_placements(const lr_object *object);
 /* The same for a scene. That can be past the limit, if a group grew after it was added. */
 bool lr_scene_measure(const lr_scene *scene, size_t *placements, lr_error *error);
 
+/* What an object takes from those around it. An instance's material and id bind all inside it. */
+typedef struct {
+    uint32_t parent; /* its number in the walk; LR_NO_INDEX at the top */
+    uint32_t entry;  /* the place in the scene that it descends from */
+    const lr_material *material;
+    int32_t id;
+    bool material_binds, id_binds, hidden, shadowless;
+} lr_inherited;
+
+static inline lr_inherited lr_inherited_at_top(size_t entry)
+{
+    return (lr_inherited){
+        .parent = LR_NO_INDEX, .entry = (uint32_t)entry, .id = (int32_t)entry + 1};
+}
+
+static inline void lr_inherit(lr_inherited *from, const lr_object_def *def)
+{
+    if (def->material && !from->material_binds) {
+        from->material = def->material;
+        from->material_binds = def->kind == LR_INSTANCE;
+    }
+    if (def->id && !from->id_binds) {
+        from->id = def->id;
+        from->id_binds = def->kind == LR_INSTANCE;
+    }
+    from->hidden |= def->hidden;
+    from->shadowless |= def->shadowless;
+}
+
 #endif

@@ -2,7 +2,7 @@
 #include "scene/check.h"
 #include "scene/graph.h"
 #include "scene/nesting.h"
-#include "scene/shape.h"
+#include "scene/objects/class.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ static const lr_graph_rules object_rules = {"a group or instance", "groups and i
 
 static bool is_container(lr_object_kind kind)
 {
-    return kind == LR_GROUP || kind == LR_INSTANCE;
+    return lr_class_of(kind) && lr_class_of(kind)->members;
 }
 
 size_t lr_object_placements(const lr_object *object)
@@ -29,10 +29,9 @@ size_t lr_object_placements(const lr_object *object)
 /* The one handle, apart from the material, that a definition holds. */
 static void *geometry_of(const lr_object_def *def)
 {
-    if (def->kind == LR_SPHERES)
-        return def->spheres;
-    if (def->kind == LR_MESH)
-        return def->mesh;
+    const lr_object_class *kind = lr_class_of(def->kind);
+    if (kind && kind->bulk)
+        return kind->bulk(def);
     return def->kind == LR_INSTANCE ? def->instance : NULL;
 }
 

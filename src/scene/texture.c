@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "scene/check.h"
+#include "scene/description.h"
 #include "scene/graph.h"
 
 struct lr_texture {
@@ -128,4 +129,13 @@ lr_texture *lr_texture_create(const lr_texture_def *def, lr_error *error)
 const lr_texture_def *lr_texture_definition(const lr_texture *texture)
 {
     return &texture->def;
+}
+
+void lr_describe_texture(lr_description *self, const lr_texture_def *def)
+{
+    lr_describe_number(self, "rotation", def->image.rotation, 0);
+    lr_describe_number(self, "wrap_v", def->image.has_wrap_v ? def->image.wrap_v : def->image.wrap,
+                       def->image.wrap);
+    lr_describe_number(self, "filter", def->image.filter, LR_FILTER_LINEAR);
+    lr_describe_number(self, "uv_set", def->image.uv_set, 0);
 }

@@ -1,7 +1,8 @@
-/* Adding geometries, and instances of them, to a world. */
+#include "world/geometry.h"
+
 #include "base/error.h"
 #include "base/transform.h"
-#include "world/assembly.h"
+#include "world/tree.h"
 
 lr_matrix lr_matrix_of(const lr_transform *transform)
 {
@@ -21,24 +22,24 @@ lr_transform lr_transform_of(const lr_matrix *matrix)
     return transform;
 }
 
-bool lr_frame_fits(const lr_transform *frame)
+bool lr_transform_fits(const lr_transform *to_world)
 {
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 4; j++)
-            if (!(fabs(frame->m[i][j]) <=
+            if (!(fabs(to_world->m[i][j]) <=
                   4 * LR_MAX_MAGNITUDE)) /* a box may span twice the limit */
                 return false;
     return true;
 }
 
-bool lr_check_frame(lr_assembly *self, const lr_transform *frame)
+bool lr_check_fits(lr_builder *self, const lr_transform *to_world)
 {
-    return lr_frame_fits(frame) ||
+    return lr_transform_fits(to_world) ||
            lr_fail(self->error, LR_ERROR_LIMIT,
                    "transforms carry an object past the limit of 1e12 on coordinates");
 }
 
-bool lr_add_track(lr_assembly *self, uint32_t item, lr_track *track)
+bool lr_add_track(lr_builder *self, uint32_t item, lr_track *track)
 {
     lr_world *world = self->world;
     int segments = lr_motion_segments(self->shot, lr_item_motion(self->shot, item));
@@ -49,20 +50,20 @@ bool lr_add_track(lr_assembly *self, uint32_t item, lr_track *track)
                        "the moving objects need more than the limit of %d positions",
                        LR_MAX_PRIMITIVES);
     for (int i = 0; i <= segments; i++) {
-        lr_transform frame = lr_item_frame(self->shot, item, i ? (double)i / segments : 0);
+        lr_transform to_world = lr_item_to_world(self->shot, item, i ? (double)i / segments : 0);
         lr_transform identity = lr_identity();
-        if (!lr_check_frame(self, &frame))
+        if (!lr_check_fits(self, &to_world))
             return false;
-        if (!segments && lr_transform_equal(&frame, &identity))
+        if (!segments && lr_transform_equal(&to_world, &identity))
             track->first = 0;
-        else if (!lr_array_push(&world->matrices, lr_matrix_of(&frame), self->error))
+        else if (!lr_array_push(&world->matrices, lr_matrix_of(&to_world), self->error))
             return false;
     }
     return true;
 }
 
 /* A new reference to the tree that the bulk keeps for this width. */
-static lr_tree *kept_tree(lr_assembly *self, lr_geometry *geometry, lr_bulk *bulk)
+static lr_tree *kept_tree(lr_builder *self, lr_geometry *geometry, lr_bulk *bulk)
 {
     _Atomic(void *) *place = &bulk->trees[__builtin_ctz((unsigned)self->width) - 2];
     void *kept = atomic_load(place);
@@ -75,7 +76,7 @@ static lr_tree *kept_tree(lr_assembly *self, lr_geometry *geometry, lr_bulk *bul
     return tree;
 }
 
-bool lr_add_geometry(lr_assembly *self, lr_geometry geometry, lr_bulk *bulk, uint32_t *index)
+bool lr_add_geometry(lr_builder *self, lr_geometry geometry, lr_bulk *bulk, uint32_t *index)
 {
     lr_world *world = self->world;
     if (!lr_array_reserve(&world->geometries, 1, self->error))
@@ -93,54 +94,54 @@ bool lr_add_geometry(lr_assembly *self, lr_geometry geometry, lr_bulk *bulk, uin
     return true;
 }
 
-bool lr_gather_item(lr_assembly *self, lr_gathering *gathering, uint32_t item, size_t count)
+bool lr_merge_item(lr_builder *self, lr_merged *merged, uint32_t item, size_t count)
 {
-    if (gathering->count + count > LR_MAX_PRIMITIVES)
+    if (merged->count + count > LR_MAX_PRIMITIVES)
         return lr_fail(self->error, LR_ERROR_LIMIT,
                        "the scene's single shapes make more than the limit of %d primitives",
                        LR_MAX_PRIMITIVES);
-    lr_owner owner = {(uint32_t)gathering->count, item};
-    if (!lr_array_push(&gathering->owners, owner, self->error) ||
-        !lr_array_reserve(&gathering->materials, count, self->error))
+    lr_owner owner = {(uint32_t)merged->count, item};
+    if (!lr_array_push(&merged->owners, owner, self->error) ||
+        !lr_array_reserve(&merged->materials, count, self->error))
         return false;
     for (size_t i = 0; i < count; i++)
-        gathering->materials.items[gathering->count++] = lr_assembly_item(self, item)->material;
-    gathering->materials.count = gathering->count;
+        merged->materials.items[merged->count++] = lr_builder_item(self, item)->material;
+    merged->materials.count = merged->count;
     return true;
 }
 
-enum { GATHERED_ARRAYS = 8 };
+enum { MERGED_ARRAYS = 8 };
 
-static void take_arrays(lr_gathering *from, void *arrays[GATHERED_ARRAYS])
+static void take_arrays(lr_merged *from, void *arrays[MERGED_ARRAYS])
 {
-    void *all[GATHERED_ARRAYS] = {from->spheres.items,   from->moves.items, from->colors.items,
-                                  from->vertices.items,  from->uvs.items,   from->indices.items,
-                                  from->materials.items, from->owners.items};
-    for (int i = 0; i < GATHERED_ARRAYS; i++)
+    void *all[MERGED_ARRAYS] = {from->spheres.items,   from->moves.items, from->colors.items,
+                                from->vertices.items,  from->uvs.items,   from->indices.items,
+                                from->materials.items, from->owners.items};
+    for (int i = 0; i < MERGED_ARRAYS; i++)
         arrays[i] = all[i];
-    *from = (lr_gathering){0};
+    *from = (lr_merged){0};
 }
 
-void lr_gathering_free(lr_gathering *gathering)
+void lr_merged_free(lr_merged *merged)
 {
-    void *arrays[GATHERED_ARRAYS];
-    take_arrays(gathering, arrays);
-    for (int i = 0; i < GATHERED_ARRAYS; i++)
+    void *arrays[MERGED_ARRAYS];
+    take_arrays(merged, arrays);
+    for (int i = 0; i < MERGED_ARRAYS; i++)
         free(arrays[i]);
 }
 
 /* Room for the kernel's loads to run past the end of an array that is in use. */
 #define leave_slack(array, error) (!(array)->count || lr_array_reserve(array, LR_ROW_SLACK, error))
 
-bool lr_add_gathering(lr_assembly *self, lr_gathering *from, uint32_t *index)
+bool lr_add_merged(lr_builder *self, lr_merged *from, uint32_t *index)
 {
     lr_world *world = self->world;
     lr_error *error = self->error;
     if (!(leave_slack(&from->moves, error) && leave_slack(&from->colors, error) &&
           leave_slack(&from->vertices, error) && leave_slack(&from->uvs, error) &&
           leave_slack(&from->indices, error) &&
-          lr_array_reserve(&world->memory, GATHERED_ARRAYS, error))) {
-        lr_gathering_free(from);
+          lr_array_reserve(&world->memory, MERGED_ARRAYS, error))) {
+        lr_merged_free(from);
         return false;
     }
     lr_geometry geometry = {
@@ -158,11 +159,11 @@ bool lr_add_gathering(lr_assembly *self, lr_gathering *from, uint32_t *index)
         .indices = from->indices.items};
     world->moves |= geometry.segments > 0;
     take_arrays(from, world->memory.items + world->memory.count);
-    world->memory.count += GATHERED_ARRAYS;
+    world->memory.count += MERGED_ARRAYS;
     return lr_add_geometry(self, geometry, NULL, index);
 }
 
-bool lr_add_instance(lr_assembly *self, uint32_t geometry, uint32_t item, lr_track track)
+bool lr_add_instance(lr_builder *self, uint32_t geometry, uint32_t item, lr_track track)
 {
     lr_world *world = self->world;
     lr_instance instance = {.track = track,
@@ -172,16 +173,16 @@ bool lr_add_instance(lr_assembly *self, uint32_t geometry, uint32_t item, lr_tra
                             .ranks = LR_NO_INDEX,
                             .item = item};
     if (item != LR_NO_INDEX) {
-        instance.material = lr_assembly_item(self, item)->material;
-        instance.material_mask = lr_assembly_item(self, item)->material_mask;
+        instance.material = lr_builder_item(self, item)->material;
+        instance.material_mask = lr_builder_item(self, item)->material_mask;
     }
     if (world->geometries.items[geometry].only_instance != world->instances.count)
         world->geometries.items[geometry].only_instance = LR_NO_INDEX;
     return lr_array_push(&world->instances, instance, self->error);
 }
 
-bool lr_place_shared(lr_assembly *self, uint32_t item, uint64_t key,
-                     bool (*make)(lr_assembly *, uint32_t item, uint32_t *geometry))
+bool lr_place_shared(lr_builder *self, uint32_t item, uint64_t key,
+                     bool (*make)(lr_builder *, uint32_t item, uint32_t *geometry))
 {
     uint32_t geometry = lr_index_map_find(&self->shared, key);
     if (geometry == LR_NO_INDEX && !(make(self, item, &geometry) &&
@@ -191,9 +192,9 @@ bool lr_place_shared(lr_assembly *self, uint32_t item, uint64_t key,
     return lr_add_track(self, item, &track) && lr_add_instance(self, geometry, item, track);
 }
 
-bool lr_place_gathering(lr_assembly *self, lr_gathering *gathering)
+bool lr_place_merged(lr_builder *self, lr_merged *merged)
 {
     uint32_t geometry;
-    return !gathering->count || (lr_add_gathering(self, gathering, &geometry) &&
-                                 lr_add_instance(self, geometry, LR_NO_INDEX, (lr_track){0}));
+    return !merged->count || (lr_add_merged(self, merged, &geometry) &&
+                              lr_add_instance(self, geometry, LR_NO_INDEX, (lr_track){0}));
 }

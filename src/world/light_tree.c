@@ -1,8 +1,9 @@
 /* The tree that lets a point choose among lights by their power and distance (Conty Estevez and
  * Kulla, "Importance sampling of many lights with adaptive tree splitting", 2018, without cones).
  */
+#include "world/light_tree.h"
+
 #include "base/vec3.h"
-#include "world/assembly.h"
 
 #include <string.h>
 
@@ -27,9 +28,9 @@ static void fill(lr_world *world, const lr_bvh *bvh, const float *powers, uint32
         lr_light_node *child = &nodes[node->link + i];
         child->parent = index;
         for (size_t axis = 0; axis < 3; axis++) {
-            float reach = source[(LR_NODE_REACH + axis) * WIDTH + i];
+            float half_extent = source[(LR_NODE_HALF_EXTENT + axis) * WIDTH + i];
             child->center[axis] = source[(LR_NODE_CENTER + axis) * WIDTH + i];
-            child->radius_squared += reach * reach;
+            child->radius_squared += half_extent * half_extent;
         }
         memcpy(&link, source + (size_t)LR_NODE_LINK * WIDTH + i, sizeof link);
         fill(world, bvh, powers, node->link + i, link);
@@ -37,7 +38,7 @@ static void fill(lr_world *world, const lr_bvh *bvh, const float *powers, uint32
     }
 }
 
-bool lr_build_light_tree(lr_assembly *self, lr_box *boxes, const float *powers)
+bool lr_build_light_tree(lr_builder *self, lr_box *boxes, const float *powers)
 {
     lr_world *world = self->world;
     lr_bvh_shape shape = {.width = WIDTH, .leaf_size = 1, .split_size = 1};
@@ -50,7 +51,7 @@ bool lr_build_light_tree(lr_assembly *self, lr_box *boxes, const float *powers)
         world->light_nodes.count = WIDTH;
         fill(world, &bvh, powers, 0, bvh.root);
     }
-    free(bvh.nodes);
+    lr_free_aligned(bvh.nodes);
     free(bvh.order);
     return world->light_nodes.items != NULL;
 }

@@ -99,14 +99,14 @@ lr_motion lr_item_motion(const lr_shot *shot, uint32_t item)
     return motion;
 }
 
-lr_transform lr_item_frame(const lr_shot *shot, uint32_t item, double time)
+lr_transform lr_item_to_world(const lr_shot *shot, uint32_t item, double time)
 {
-    lr_transform frame = sweep_at(shot, form_sweep, item, time);
+    lr_transform to_world = sweep_at(shot, form_sweep, item, time);
     for (; item != LR_NO_INDEX; item = shot->poses[0].items.items[item].parent) {
         lr_transform outer = sweep_at(shot, transform_sweep, item, time);
-        frame = lr_compose(&outer, &frame);
+        to_world = lr_compose(&outer, &to_world);
     }
-    return frame;
+    return to_world;
 }
 
 lr_motion lr_view_motion(const lr_shot *shot)

@@ -1,16 +1,16 @@
 #include "world/shot.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/threads.h"
 #include "base/vec3.h"
+#include "scene/key.h"
 
 static void clear_shot(void *self)
 {
     lr_shot *shot = self;
     for (int i = 0; i < shot->pose_count; i++)
         lr_pose_free(&shot->poses[i]);
-    lr_palette_free(&shot->palette);
+    lr_material_table_free(&shot->material_table);
 }
 
 static bool capture_sky(lr_shot *shot, const lr_scene_def *def, lr_error *error)
@@ -21,7 +21,8 @@ static bool capture_sky(lr_shot *shot, const lr_scene_def *def, lr_error *error)
     if (background->kind == LR_BACKGROUND_IMAGE) {
         sky->turns = (float)(fmod(background->rotation, 360) / 360);
         sky->strength = (float)background->strength;
-        return lr_palette_add_source(&shot->palette, background->source, &sky->bitmap, error);
+        return lr_table_add_source(&shot->material_table.maps, background->source, &sky->bitmap,
+                                   error);
     }
     sky->bitmap = LR_NO_INDEX;
     vec3_to_floats(background->bottom, sky->bottom);
@@ -36,15 +37,15 @@ static bool check_camera(const lr_camera *camera, lr_error *error)
     return lr_camera_check(camera, error);
 }
 
-static bool capture(lr_pose *pose, lr_palette *palette, const lr_scene *scene,
+static bool capture(lr_pose *pose, lr_material_table *material_table, const lr_scene *scene,
                     const lr_camera *camera, lr_error *error)
 {
     pose->views[0] = lr_camera_view(camera, false);
     pose->views[1] = lr_camera_view(camera, true);
-    return lr_pose_capture(pose, palette, scene, error);
+    return lr_pose_capture(pose, material_table, scene, error);
 }
 
-lr_shot *lr_shot_create(const lr_scene *scene, const lr_camera *camera, lr_error *error)
+lr_shot *lr_shot_capture(const lr_scene *scene, const lr_camera *camera, lr_error *error)
 {
     lr_shot *shot =
         check_camera(camera, error) ? lr_handle_create(sizeof *shot, clear_shot, error) : NULL;
@@ -52,9 +53,19 @@ lr_shot *lr_shot_create(const lr_scene *scene, const lr_camera *camera, lr_error
         return NULL;
     shot->pose_count = 1;
     shot->projection = camera->projection;
-    double started = lr_now();
-    if (!capture(&shot->poses[0], &shot->palette, scene, camera, error) ||
+    if (!capture(&shot->poses[0], &shot->material_table, scene, camera, error) ||
         !capture_sky(shot, lr_scene_definition(scene), error)) {
+        lr_release(shot);
+        return NULL;
+    }
+    return shot;
+}
+
+lr_shot *lr_shot_create(const lr_scene *scene, const lr_camera *camera, lr_error *error)
+{
+    double started = lr_now();
+    lr_shot *shot = lr_shot_capture(scene, camera, error);
+    if (!shot || !lr_key_add_pose(&shot->key, scene, camera, true, error)) {
         lr_release(shot);
         return NULL;
     }
@@ -100,31 +111,19 @@ bool lr_shot_add_pose(lr_shot *shot, const lr_scene *scene, const lr_camera *cam
         return lr_fail(error, LR_ERROR_ARGUMENT,
                        "the camera's projection must stay the same while the shutter is open");
     lr_pose *pose = &shot->poses[shot->pose_count];
-    lr_palette scratch = {0};
+    lr_material_table scratch = {0};
     double started = lr_now();
+    lr_key key = shot->key;
     bool added = capture(pose, &scratch, scene, camera, error) &&
-                 check_structure(&shot->poses[0], pose, error);
-    lr_palette_free(&scratch);
+                 check_structure(&shot->poses[0], pose, error) &&
+                 lr_key_add_pose(&key, scene, camera, false, error);
+    lr_material_table_free(&scratch);
     shot->capture_seconds += lr_now() - started;
-    if (added)
-        shot->pose_count++;
-    else
+    if (!added) {
         lr_pose_free(pose);
-    return added;
-}
-
-lr_key lr_shot_contents(const lr_shot *shot)
-{
-    lr_key key = {0};
-    lr_palette_add_to_key(&shot->palette, &key);
-    lr_key_add_value(&key, shot->sky);
-    lr_key_add_value(&key, shot->projection);
-    for (const lr_pose *pose = shot->poses; pose < shot->poses + shot->pose_count; pose++) {
-        lr_key_add_array(&key, &pose->items);
-        lr_key_add_array(&key, &pose->transforms);
-        lr_key_add_value(&key, pose->views);
-        for (size_t i = 0; i < pose->bulks.count; i++)
-            lr_key_add_value(&key, pose->bulks.items[i]->key);
+        return false;
     }
-    return key;
+    shot->pose_count++;
+    shot->key = key;
+    return true;
 }

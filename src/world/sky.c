@@ -1,10 +1,11 @@
 /* Where an image background is bright, so that light sampling can aim there. A gradient is not
  * sampled: under a smooth sky, shadow rays cost more than they save. */
+#include "world/sky.h"
+
 #include "base/vec3.h"
 #include "image/image.h"
-#include "world/assembly.h"
 
-enum { MOST_COLUMNS = 1024, MOST_ROWS = 512, FEWEST = 32 };
+enum { MAX_COLUMNS = 1024, MAX_ROWS = 512, MIN_CELLS = 32 };
 
 /* Squaring is near enough to the sRGB curve for steering samples. */
 static float texel_brightness(const lr_bitmap *bitmap, size_t index)
@@ -25,7 +26,7 @@ static float texel_brightness(const lr_bitmap *bitmap, size_t index)
 
 static uint32_t grid_size(int texels, uint32_t most)
 {
-    uint32_t size = FEWEST;
+    uint32_t size = MIN_CELLS;
     while (size < (uint32_t)texels && size < most)
         size *= 2;
     return size;
@@ -69,21 +70,21 @@ static double accumulate(const double *weights, uint32_t count, float *sums)
     return total;
 }
 
-bool lr_measure_sky(lr_assembly *self)
+bool lr_measure_sky(lr_builder *self)
 {
     const lr_sky *sky = &self->shot->sky;
     if (sky->bitmap == LR_NO_INDEX || sky->strength == 0)
         return true;
-    const lr_bitmap *bitmap = self->shot->palette.bitmaps.items[sky->bitmap];
+    const lr_bitmap *bitmap = self->shot->material_table.maps.bitmaps.items[sky->bitmap];
     lr_sky_density *grid = &self->world->sky_density;
-    grid->columns = grid_size(bitmap->width, MOST_COLUMNS);
-    grid->rows = grid_size(bitmap->height, MOST_ROWS);
+    grid->columns = grid_size(bitmap->width, MAX_COLUMNS);
+    grid->rows = grid_size(bitmap->height, MAX_ROWS);
     size_t stride = grid->columns + 1;
     grid->down = lr_alloc_raw(grid->rows + 1, sizeof(float), self->error);
     grid->across = lr_alloc_raw(grid->rows * stride, sizeof(float), self->error);
     if (!grid->down || !grid->across)
         return false;
-    double cells[MOST_COLUMNS], rows[MOST_ROWS];
+    double cells[MAX_COLUMNS], rows[MAX_ROWS];
     for (uint32_t row = 0; row < grid->rows; row++) {
         for (uint32_t column = 0; column < grid->columns; column++)
             cells[column] = cell_brightness(bitmap, grid, column, row);

@@ -1,13 +1,13 @@
-/* Trees over a geometry's primitives and over instances, with leaves laid out for the kernel. */
+#include "world/tree.h"
+
 #include "base/vec3.h"
-#include "world/assembly.h"
 
 #include <string.h>
 
 static void clear_tree(void *self)
 {
     lr_tree *tree = self;
-    free(tree->nodes);
+    lr_free_aligned(tree->nodes);
     free(tree->leaves);
 }
 
@@ -88,13 +88,13 @@ static void fill_leaves(lr_tree *tree, const lr_geometry *geometry, const uint32
         return;
     }
     const float *node = tree->nodes + link * LR_NODE_FIELDS * width;
-    for (size_t i = 0; i < width && node[LR_NODE_REACH * width + i] > 0; i++) {
+    for (size_t i = 0; i < width && node[LR_NODE_HALF_EXTENT * width + i] > 0; i++) {
         memcpy(&link, node + LR_NODE_LINK * width + i, sizeof link);
         fill_leaves(tree, geometry, order, width, link);
     }
 }
 
-static lr_tree *build(lr_assembly *self, const lr_geometry *geometry, lr_box *boxes, size_t count,
+static lr_tree *build(lr_builder *self, const lr_geometry *geometry, lr_box *boxes, size_t count,
                       lr_bvh_shape shape, size_t fields)
 {
     lr_bvh bvh;
@@ -110,13 +110,13 @@ static lr_tree *build(lr_assembly *self, const lr_geometry *geometry, lr_box *bo
         fill_leaves(tree, geometry, bvh.order, (size_t)shape.width, bvh.root);
     } else {
         free(leaves);
-        free(bvh.nodes);
+        lr_free_aligned(bvh.nodes);
     }
     free(bvh.order);
     return tree;
 }
 
-lr_tree *lr_geometry_tree(lr_assembly *self, lr_geometry *geometry)
+lr_tree *lr_geometry_tree(lr_builder *self, lr_geometry *geometry)
 {
     lr_box *boxes = lr_alloc_raw(geometry->count, sizeof *boxes, self->error);
     if (!boxes)
@@ -136,7 +136,7 @@ lr_tree *lr_geometry_tree(lr_assembly *self, lr_geometry *geometry)
     return build(self, geometry, boxes, geometry->count, shape, fields);
 }
 
-lr_tree *lr_instance_tree(lr_assembly *self, lr_box *boxes, size_t count)
+lr_tree *lr_instance_tree(lr_builder *self, lr_box *boxes, size_t count)
 {
     lr_bvh_shape shape = {.width = self->width, .leaf_size = 1, .split_size = 1};
     return build(self, NULL, boxes, count, shape, 1);

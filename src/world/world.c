@@ -1,9 +1,14 @@
 #include "world/world.h"
 
 #include "base/transform.h"
-#include "world/assembly.h"
+#include "world/geometry.h"
+#include "world/lights.h"
+#include "world/shapes.h"
+#include "world/sky.h"
+#include "world/spheres.h"
+#include "world/tree.h"
 
-static bool add_views(lr_assembly *self)
+static bool add_views(lr_builder *self)
 {
     int segments = lr_motion_segments(self->shot, lr_view_motion(self->shot));
     self->world->moves |= segments > 0;
@@ -19,24 +24,24 @@ static bool add_views(lr_assembly *self)
     return true;
 }
 
-static bool bound_instance(lr_assembly *self, const lr_instance *instance, lr_bounds *bounds)
+static bool bound_instance(lr_builder *self, const lr_instance *instance, lr_bounds *bounds)
 {
     const lr_world *world = self->world;
     lr_bounds local = world->geometries.items[instance->geometry].bounds;
     *bounds = bounds_empty();
     for (uint32_t i = 0; i <= instance->track.segments; i++) {
-        lr_transform frame = lr_transform_of(&world->matrices.items[instance->track.first + i]);
-        lr_bounds placed = lr_transform_bounds(&frame, local);
+        lr_transform to_world = lr_transform_of(&world->matrices.items[instance->track.first + i]);
+        lr_bounds placed = lr_transform_bounds(&to_world, local);
         lr_transform corners =
             lr_transform_from_columns(placed.min, placed.max, placed.min, placed.max);
-        if (!lr_check_frame(self, &corners))
+        if (!lr_check_fits(self, &corners))
             return false;
         *bounds = bounds_union(*bounds, placed);
     }
     return true;
 }
 
-static bool add_instance_tree(lr_assembly *self)
+static bool add_instance_tree(lr_builder *self)
 {
     lr_world *world = self->world;
     lr_box *boxes = lr_alloc_raw(world->instances.count, sizeof *boxes, self->error);
@@ -44,10 +49,10 @@ static bool add_instance_tree(lr_assembly *self)
     size_t count = 0;
     for (uint32_t i = 0; listed && i < world->instances.count; i++) {
         const lr_instance *instance = &world->instances.items[i];
-        lr_geometry_kind kind = world->geometries.items[instance->geometry].kind;
+
         lr_bounds bounds;
         listed = bound_instance(self, instance, &bounds);
-        if (kind == LR_GEOMETRY_GIANT || kind == LR_GEOMETRY_PLANE)
+        if (world->geometries.items[instance->geometry].is_tested_first)
             listed = listed && lr_array_push(&world->always, i, self->error);
         else
             boxes[count++] = lr_box_from_bounds(bounds, i);
@@ -67,8 +72,8 @@ lr_world *lr_world_build(const lr_shot *shot, int width, lr_effort effort, lr_er
     if (!world)
         return NULL;
     world->shot = shot;
-    world->palette = &shot->palette;
-    lr_assembly self = {world, shot, width, effort, error, {0}};
+    world->material_table = &shot->material_table;
+    lr_builder self = {world, shot, width, effort, error, {0}};
     lr_transform identity = lr_identity();
     bool built = lr_array_push(&world->matrices, lr_matrix_of(&identity), error) &&
                  add_views(&self) && lr_place_spheres(&self) && lr_place_shapes(&self) &&

@@ -1,6 +1,6 @@
 /* A shot turned into the flat arrays and trees that the kernel reads. It never changes once built.
  *
- * Everything visible is an instance of a geometry. Single spheres, quads and boxes are gathered
+ * Everything visible is an instance of a geometry. Single spheres, quads and boxes are merged
  * into two shared geometries in world space, so that they cost no ray transform. */
 #ifndef LR_WORLD_WORLD_H
 #define LR_WORLD_WORLD_H
@@ -12,7 +12,8 @@
 enum { LR_LEAF_ID, LR_LEAF_SHAPE };
 enum { LR_SPHERE_FIELDS = 5 };    /* id, centre, radius; then 3 for each segment of motion */
 enum { LR_TRIANGLE_FIELDS = 10 }; /* id, three corners */
-/* Set in a leaf's ids. Loads run over into them, and a small integer would be a slow denormal. */
+/* Set in every id in a leaf. Vector loads read past a field into the ids, and a small integer read
+ * as a float is a denormal, which is slow. */
 #define LR_LEAF_ID_MARK 0x40000000U
 
 typedef struct {
@@ -21,15 +22,6 @@ typedef struct {
     size_t fields;
     float *nodes, *leaves;
 } lr_tree;
-
-typedef enum {
-    LR_GEOMETRY_SPHERES,
-    LR_GEOMETRY_TRIANGLES,
-    LR_GEOMETRY_GIANT, /* one sphere so large that, from the camera, it is a floor or a wall */
-    LR_GEOMETRY_PLANE, /* these three are unit shapes: see lr_item.form */
-    LR_GEOMETRY_DISK,
-    LR_GEOMETRY_CYLINDER
-} lr_geometry_kind;
 
 /* From this primitive on, a shared geometry holds this item. */
 typedef struct {
@@ -40,6 +32,7 @@ typedef struct {
     lr_geometry_kind kind;
     size_t count;
     lr_bounds bounds;
+    bool is_tested_first; /* it is too large for a tree, so every ray tests it */
     lr_tree *tree;
     uint32_t only_instance;    /* LR_NO_INDEX if it has several */
     const uint32_t *materials; /* optional: added to the instance's */
@@ -49,6 +42,8 @@ typedef struct {
     /* Spheres: rows of x, y, z, radius. If they move, three more floats for each segment. */
     const float *spheres, *moves;
     uint32_t segments;
+    /* A unit shape. */
+    float parameters[LR_SHAPE_PARAMETERS];
     /* Triangles; see lr_mesh_def. */
     const float *vertices, *normals, *uvs;
     const uint32_t *indices, *normal_indices, *uv_indices;
@@ -75,25 +70,19 @@ typedef struct {
     uint32_t item;
 } lr_instance;
 
-/* All but the first are unit shapes, which the light's track puts in the world. */
-typedef enum {
-    LR_LIGHT_POINT, /* shines along y, within a cone */
-    LR_LIGHT_SPHERE,
-    LR_LIGHT_ELLIPSOID,
-    LR_LIGHT_TRIANGLE, /* between the origin, x and z */
-    LR_LIGHT_DISK,
-    LR_LIGHT_CYLINDER
-} lr_light_kind;
-
+/* A point shines along y, within a cone. A shape is a unit one, placed by the light's track; a unit
+ * triangle lies between the origin, x and z. */
 typedef struct {
     lr_track track;
-    uint32_t kind, node;
+    uint32_t kind, node; /* an lr_light_kind, and its leaf in the light tree */
     union {
         struct {
             float intensity[3], least_cosine;
         };
         struct {
             uint32_t instance, primitive;
+            uint32_t shape;    /* an lr_geometry_kind */
+            uint32_t is_round; /* a sphere that is not stretched */
         };
     };
 } lr_light;
@@ -126,7 +115,7 @@ typedef struct {
 
 typedef struct {
     const lr_shot *shot;
-    const lr_palette *palette;
+    const lr_material_table *material_table;
     bool moves;
 
     LR_ARRAY(lr_geometry) geometries;

@@ -1,7 +1,7 @@
 /* Each BSDF's samples against its own pdf and value, through the baseline kernel. */
 #include "scene_support.h"
 
-#include "kernel/bsdf.h"
+#include "kernel/shading/dispatch.h"
 
 enum { RINGS = 12, SECTORS = 12, CELLS = RINGS * SECTORS, STEPS = 96, SAMPLES = 100000 };
 
@@ -15,16 +15,17 @@ static const lr_batch *shared_batch;
 
 static int set_up(void **state)
 {
-    static const lr_palette palette = {.traits = LR_TRAIT_GGX | LR_TRAIT_FROSTED};
-    static const lr_world world = {.palette = &palette};
-    static const lr_frame frame = {.world = &world};
-    shared_batch = *state = lr_kernel_baseline.create_batch(&frame, NULL);
+    static const lr_material_table material_table = {.traits =
+                                                         LR_HAS_MICROFACETS | LR_TRAIT_FROSTED};
+    static const lr_world world = {.material_table = &material_table};
+    static const lr_context context = {.world = &world};
+    shared_batch = *state = lr_kernel_baseline.create_batch(&context, NULL);
     return 0;
 }
 
 static int tear_down(void **state)
 {
-    free(*state);
+    lr_free_aligned(*state);
     return 0;
 }
 
@@ -32,6 +33,10 @@ static material material_of(recipe from)
 {
     float level = from.kind == LR_PHONG ? 0.6F : 1;
     return (material){.kind = vsplat_u(from.kind),
+                      .traits = vsplat_u(lr_material_abilities(from.kind)),
+                      .fuzz = vsplat(from.kind == LR_METAL ? from.roughness : 0),
+                      .shininess = vsplat(from.roughness),
+                      .reflect = vsplat(from.metallic),
                       .color = v3_grey(vsplat(level)),
                       .roughness = vsplat(from.roughness),
                       .ior = vsplat(1.5F),
@@ -42,13 +47,13 @@ static material material_of(recipe from)
                       .anisotropy = vsplat(from.anisotropy)};
 }
 
-static arrival arrival_at(double cosine, bool from_behind)
+static incidence arrival_at(double cosine, bool from_behind)
 {
     v3 direction = {vsplat((float)sqrt(1 - cosine * cosine)), vsplat((float)-cosine), vsplat(0)};
-    return (arrival){direction,
-                     {vsplat(0), vsplat(1), vsplat(0)},
-                     -direction.y,
-                     from_behind ? vno_lanes() : vall_lanes()};
+    return (incidence){direction,
+                       {vsplat(0), vsplat(1), vsplat(0)},
+                       -direction.y,
+                       from_behind ? vno_lanes() : vall_lanes()};
 }
 
 static vf random_lanes(uint64_t *seed)
@@ -59,13 +64,13 @@ static vf random_lanes(uint64_t *seed)
     return numbers;
 }
 
-static scatter sample_once(const material *self, const arrival *at, uint64_t *seed)
+static bsdf_sample sample_once(const material *self, const incidence *at, uint64_t *seed)
 {
-    scatter_numbers random;
+    bsdf_randoms random;
     random.direction.u = random_lanes(seed);
     random.direction.v = random_lanes(seed);
     random.choice = random_lanes(seed);
-    scatter drawn = sample_book(self, at, random.direction);
+    bsdf_sample drawn = sample_basic(self, at, random.direction);
     sample_detailed(shared_batch, self, at, &random, &drawn);
     return drawn;
 }
@@ -79,7 +84,7 @@ static int cell_of(v3 d, int lane)
 }
 
 /* Gives the integral of the value, and fills in that of the pdf over each cell. */
-static double integrate(const material *self, const arrival *at, double chances[CELLS])
+static double integrate(const material *self, const incidence *at, double chances[CELLS])
 {
     const double down = LR_PI / (RINGS * STEPS), around = 2 * LR_PI / (SECTORS * STEPS);
     double albedo = 0;
@@ -91,7 +96,7 @@ static double integrate(const material *self, const arrival *at, double chances[
                 toward.x[lane] = (float)(sine * cos((j + lane + 0.5) * around));
                 toward.z[lane] = (float)(sine * sin((j + lane + 0.5) * around));
             }
-            response found = eval_bsdf(shared_batch, self, at, toward);
+            bsdf_value found = eval_bsdf(shared_batch, self, at, toward);
             /* Phong's lobe dips below the horizon, where its samples end the path. */
             vf pdf = vkeep(vpositive(found.value.x), found.pdf);
             for (int lane = 0; lane < LANES; lane++) {
@@ -105,12 +110,12 @@ static double integrate(const material *self, const arrival *at, double chances[
 static void check_distribution(recipe from, double cosine)
 {
     material self = material_of(from);
-    arrival at = arrival_at(cosine, from.from_behind);
+    incidence at = arrival_at(cosine, from.from_behind);
     double chances[CELLS] = {0}, counts[CELLS] = {0}, albedo = integrate(&self, &at, chances),
            mean = 0;
     uint64_t seed = 1;
     for (int i = 0; i < SAMPLES; i += LANES) {
-        scatter drawn = sample_once(&self, &at, &seed);
+        bsdf_sample drawn = sample_once(&self, &at, &seed);
         for (int lane = 0; lane < LANES; lane++)
             if (drawn.weight.x[lane] > 0 && drawn.pdf[lane] > 0) {
                 counts[cell_of(drawn.direction, lane)]++;
@@ -160,11 +165,11 @@ static void samples_follow_the_pdf(void **state)
 static void check_finite(recipe from, double cosine)
 {
     material self = material_of(from);
-    arrival at = arrival_at(cosine, from.from_behind);
+    incidence at = arrival_at(cosine, from.from_behind);
     uint64_t seed = 2;
     for (int i = 0; i < 100; i++) {
-        scatter drawn = sample_once(&self, &at, &seed);
-        response found = eval_bsdf(shared_batch, &self, &at, i ? drawn.direction : at.direction);
+        bsdf_sample drawn = sample_once(&self, &at, &seed);
+        bsdf_value found = eval_bsdf(shared_batch, &self, &at, i ? drawn.direction : at.direction);
         for (int lane = 0; lane < LANES; lane++) {
             assert_true(drawn.weight.x[lane] >= 0 && drawn.weight.x[lane] < 100);
             assert_true(isfinite(drawn.pdf[lane] + found.pdf[lane] + found.value.x[lane]));
@@ -197,11 +202,11 @@ static void glass_follows_snell_and_schlick(void **state)
 {
     (void)state;
     material glass = material_of((recipe){.kind = LR_DIELECTRIC});
-    arrival at = arrival_at(0.3, false);
+    incidence at = arrival_at(0.3, false);
     uint64_t seed = 3;
     double reflected = 0;
     for (int i = 0; i < SAMPLES; i += LANES) {
-        scatter drawn = sample_once(&glass, &at, &seed);
+        bsdf_sample drawn = sample_once(&glass, &at, &seed);
         for (int lane = 0; lane < LANES; lane++) {
             bool up = drawn.direction.y[lane] > 0;
             expect_near(drawn.direction.x[lane], at.direction.x[0] / (up ? 1 : 1.5), 1e-6);
@@ -216,11 +221,11 @@ static void fuzz_deflects_as_a_unit_vector_does(void **state)
     (void)state;
     const double fuzz = 0.5;
     material metal = material_of((recipe){.kind = LR_METAL, .roughness = (float)fuzz});
-    arrival at = arrival_at(1, false);
+    incidence at = arrival_at(1, false);
     uint64_t seed = 4;
     double cosine = 0;
     for (int i = 0; i < SAMPLES; i += LANES) {
-        scatter drawn = sample_once(&metal, &at, &seed);
+        bsdf_sample drawn = sample_once(&metal, &at, &seed);
         for (int lane = 0; lane < LANES; lane++)
             cosine += drawn.direction.y[lane];
     }

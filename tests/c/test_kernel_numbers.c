@@ -27,7 +27,7 @@ static lr_point_column *points;
 static vpair draw_sample(uint32_t pixel, uint32_t number, uint32_t bounce)
 {
     sampler from = {vsplat_u(number), vsplat_u((uint32_t)lr_mix64(pixel))};
-    return draw_from(points, from, bounce * MOST_CROSSINGS, FOR_DIRECTION);
+    return draw_from(points, from, bounce * MAX_CROSSINGS, FOR_DIRECTION);
 }
 
 static void rows_do_not_depend_on_their_count(void **state)

@@ -187,10 +187,10 @@ static void a_small_image_has_units_for_many_threads(void **state)
 {
     fixture *self = *state;
     self->options.width = self->options.height = 8;
-    lr_tally tally;
-    assert_true(lr_tally_create(&tally, &self->options, (lr_key){0}, NULL));
-    assert_true(lr_plan_round(&tally, 4096, false).units >= 256);
-    free(tally.header);
+    lr_film film;
+    assert_true(lr_film_create(&film, &self->options, (lr_key){0}, NULL));
+    assert_true(lr_plan_round(&film, 4096, false).units >= 256);
+    free(film.header);
 }
 
 #define job_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -1,0 +1,90 @@
+#include "kernel/lights/sky.h"
+
+#include "kernel/shading/texture.h"
+
+/* A place in the background image, from its top left, with the sine of the angle from straight up.
+ */
+typedef struct {
+    vf across, down, sine;
+} sky_place;
+
+static v3 image_light(const lr_world *world, sky_place at)
+{
+    const lr_sky *sky = &world->shot->sky;
+    texel found =
+        filter_bitmap(world->material_table->maps.bitmaps.items[sky->bitmap],
+                      (vpair){at.across, 1 - at.down}, LR_WRAP_REPEAT, LR_WRAP_CLAMP, true);
+    return v3_scale(found.color, vsplat(sky->strength));
+}
+
+/* The width of entry `index` of running sums. */
+INLINE vf step_at(const float *sums, vu index)
+{
+    return vgather(sums + 1, index) - vgather(sums, index);
+}
+
+INLINE vf cell_pdf(const lr_sky_density *grid, vf chance, vf sine)
+{
+    return chance * (float)(grid->columns * grid->rows) / vmax(2 * PI * PI * sine, vsplat(1e-9F));
+}
+
+static vf sky_pdf(const lr_sky_density *grid, sky_place at)
+{
+    vu row = vtruncate(vclamp(at.down, 0, 1 - ROUNDING) * (float)grid->rows) & (grid->rows - 1);
+    vu column = vtruncate(at.across * (float)grid->columns) & (grid->columns - 1);
+    return cell_pdf(
+        grid, step_at(grid->down, row) * step_at(grid->across, row * (grid->columns + 1) + column),
+        at.sine);
+}
+
+/* Where running sums that start at `first` pass `value`, from 0 to 1. Scales `chance` by the step.
+ */
+INLINE vf invert_sums(const float *sums, vu first, uint32_t count, vf value, vu *entry, vf *chance)
+{
+    vu index = first;
+    for (uint32_t step = count / 2; step; step /= 2)
+        index = vselect_u(vless_equal(vgather(sums, index + step), value), index + step, index);
+    vf width = step_at(sums, index);
+    *entry = index - first;
+    *chance *= width;
+    return (vto_float(*entry) + (value - vgather(sums, index)) / width) / (float)count;
+}
+
+light_sample sample_sky(const lr_world *world, vpair spot)
+{
+    const lr_sky_density *grid = &world->sky_density;
+    vu row, column;
+    vf chance = vsplat(1),
+       down = invert_sums(grid->down, vsplat_u(0), grid->rows, spot.u, &row, &chance);
+    vf across = invert_sums(grid->across, row * (grid->columns + 1), grid->columns, spot.v, &column,
+                            &chance);
+    vangle tilt = vsincos(0.5F * down), around = vsincos(across - 0.5F - world->shot->sky.turns);
+    v3 direction =
+        v3_normalize((v3){tilt.sine * around.sine, tilt.cosine, -tilt.sine * around.cosine});
+    vf pdf = cell_pdf(grid, chance, tilt.sine);
+    return distant_light(
+        direction, v3_scale(image_light(world, (sky_place){across, down, tilt.sine}), 1 / pdf),
+        pdf);
+}
+
+static v3 weighted_image_light(const lr_world *world, v3 d, vf bounce_pdf)
+{
+    sky_place at = {.across = vatan2(d.x, -d.z) + 0.5F + world->shot->sky.turns,
+                    .sine = vsqrt(vfma(d.x, d.x, d.z * d.z))};
+    at.across -= vfloor(at.across);
+    at.down = 2 * vatan2(at.sine, d.y);
+    v3 light = image_light(world, at);
+    if (!world->sky_density.rows || !vany(vpositive(bounce_pdf)))
+        return light;
+    return v3_scale(light, mis_weight(bounce_pdf, sky_pdf(&world->sky_density, at) /
+                                                      (float)light_group_count(world)));
+}
+
+v3 sky_radiance(const lr_world *world, v3 direction, vf bounce_pdf)
+{
+    const lr_sky *sky = &world->shot->sky;
+    if (sky->bitmap != LR_NO_INDEX)
+        return weighted_image_light(world, direction, bounce_pdf);
+    return v3_lerp(v3_splat(sky->bottom), v3_splat(sky->top),
+                   vfma(direction.y, vsplat(0.5F), vsplat(0.5F)));
+}

@@ -1,0 +1,113 @@
+/* Rays, in memory and in vectors. */
+#ifndef LR_KERNEL_RAY_H
+#define LR_KERNEL_RAY_H
+
+#include "kernel/slot_list.h"
+
+/* Beyond any scene, yet its square is still a float. */
+#define FAR 1e15F
+
+/* A hit packs the primitive's index into the low bits and the instance's into the high bits.
+ * Instances that do not fit are stored in ray_bank.instances, and marked HIT_OTHER_INSTANCE. */
+enum { HIT_INSTANCE_SHIFT = LR_LINK_FIRST_BITS, HIT_OTHER_INSTANCE = 30 };
+#define HIT_PRIMITIVE ((1U << HIT_INSTANCE_SHIFT) - 1)
+#define MISS UINT32_MAX
+
+typedef struct {
+    float origin[3], direction[3]; /* the direction is a unit vector */
+    float tmax;                    /* the distance to the nearest hit so far */
+    uint32_t hit;
+} ray_row;
+
+typedef struct {
+    v3 origin, direction;
+    vf tmax;
+    vu hit;
+} vray;
+
+/* Rays and what travels with them. Paths have one bank, and their shadow rays another. */
+typedef struct {
+    _Alignas(64) ray_row rays[SLOTS];
+    uint32_t instances[SLOTS]; /* for hits marked HIT_OTHER_INSTANCE */
+    lr_media media[SLOTS];     /* only if the world has any */
+} ray_bank;
+
+INLINE vray load_rays(const ray_row *rays, const uint32_t *slots)
+{
+    LOAD_RECORD(row, ray_row, rays, slots);
+    return (vray){VECTOR(row, origin), VECTOR(row, direction), NUMBER(row, tmax),
+                  INTEGER(row, hit)};
+}
+
+INLINE void store_rays(ray_row *rays, const uint32_t *slots, vray ray)
+{
+    DECLARE_RECORD(row, ray_row);
+    SET_VECTOR(row, origin, ray.origin);
+    SET_VECTOR(row, direction, ray.direction);
+    NUMBER(row, tmax) = ray.tmax;
+    NUMBER(row, hit) = (vf)ray.hit;
+    STORE_FIELDS(row, rays, slots);
+}
+
+INLINE vu load_hits(const ray_row *rays, const uint32_t *slots)
+{
+    LOAD_FIELDS(row, ray_row, direction[1], 4, rays, slots);
+    return INTEGER(row, hit);
+}
+
+/* For a ray whose tmax and hit alone have changed. */
+INLINE void store_hits(ray_row *rays, const uint32_t *slots, vray ray)
+{
+    DECLARE_FIELDS(row, ray_row, direction[1], 4);
+    NUMBER(row, direction[1]) = ray.direction.y;
+    NUMBER(row, direction[2]) = ray.direction.z;
+    NUMBER(row, tmax) = ray.tmax;
+    NUMBER(row, hit) = (vf)ray.hit;
+    STORE_FIELDS(row, rays, slots);
+}
+
+INLINE vray new_ray(v3 origin, v3 direction)
+{
+    return (vray){origin, direction, vsplat(FAR), vsplat_u(MISS)};
+}
+
+INLINE v3 end_of(const vray *ray)
+{
+    return v3_add_scaled(ray->origin, ray->direction, ray->tmax);
+}
+
+/* Not for misses. */
+INLINE vu instance_of_hit(const ray_bank *bank, const uint32_t *slots, vu hit)
+{
+    vu instance = hit >> HIT_INSTANCE_SHIFT;
+    vm other = vis(instance, HIT_OTHER_INSTANCE);
+    return vany(other) ? vselect_u(other, (vu)vgather(bank->instances, vload_u(slots)), instance)
+                       : instance;
+}
+
+INLINE vm is_closer(vf distance, vf tmax)
+{
+    return vpositive(distance) & vless(distance, tmax);
+}
+
+INLINE vf first_ahead(vf near, vf far)
+{
+    return vselect(vpositive(near), near, far);
+}
+
+/* Keeps products with coordinates finite. */
+INLINE vf safe_inverse(vf x)
+{
+    return vclamp(1 / x, -1e18F, 1e18F);
+}
+
+/* The ray in an instance's own space, where a unit of the world's is `stretch` long. */
+INLINE vray ray_within(const vray *ray, const vmatrix *inverse_t, vf *stretch)
+{
+    v3 direction = matrix_dots(inverse_t, ray->direction);
+    *stretch = v3_length(direction);
+    return (vray){matrix_dots(inverse_t, v3_sub(ray->origin, inverse_t->origin)),
+                  v3_scale(direction, 1 / *stretch), ray->tmax * *stretch, ray->hit};
+}
+
+#endif

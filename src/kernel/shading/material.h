@@ -1,0 +1,48 @@
+/* Materials with their textures resolved to plain parameters. */
+#ifndef LR_KERNEL_SHADING_MATERIAL_H
+#define LR_KERNEL_SHADING_MATERIAL_H
+
+#include "kernel/shading/texture.h"
+
+typedef struct {
+    vu traits, kind, detail;
+    v3 color;
+    vf fuzz, ior;
+    /* The rest is filled in only if some lane has LR_TRAIT_DETAILED. */
+    bool detailed;
+    v3 specular, emission, absorption;
+    vf reflect, opacity, shininess, roughness, metallic, transmission, density;
+    v3 bump; /* the normal in tangent space */
+    /* And these only if some lane has LR_TRAIT_EXTENDED. */
+    bool extended;
+    v3 sheen, specular_color;
+    vf sheen_roughness, specular_weight, clearcoat, clearcoat_roughness, anisotropy, dispersion,
+        priority;
+} material;
+
+INLINE void load_material(const lr_material_table *table, vu index, material *loaded)
+{
+    LOAD_RECORD(row, lr_flat_material, table->materials.items, spill(index).at);
+    loaded->color = VECTOR(row, color);
+    loaded->traits = INTEGER(row, traits);
+    loaded->kind = INTEGER(row, kind);
+    loaded->fuzz = NUMBER(row, fuzz);
+    loaded->ior = NUMBER(row, ior);
+    loaded->detail = INTEGER(row, detail);
+    loaded->extended = false;
+    loaded->detailed = vany(vhas(loaded->traits, LR_TRAIT_DETAILED));
+}
+
+/* Fills in the details and applies the textures. Lanes in `plain_color` keep their colour. */
+void detail_material(const lr_material_table *table, const texture_coords *place, vm plain_color,
+                     material *self) PER_ISA(detail_material);
+
+/* What leaves the side that is seen. */
+INLINE v3 emission_of(const material *self, vm front)
+{
+    v3 glow = v3_select(vhas(self->traits, LR_COLOR_GLOWS), self->color,
+                        self->detailed ? self->emission : v3_zero());
+    return v3_keep(front | ~vhas(self->traits, LR_TRAIT_ONE_SIDED), glow);
+}
+
+#endif

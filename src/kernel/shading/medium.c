@@ -1,0 +1,48 @@
+#include "kernel/shading/medium.h"
+
+medium medium_around(const lr_world *world, const ray_bank *bank, const uint32_t *slots, v3 point,
+                     vf pick)
+{
+    vf entries[LR_MEDIA_DEPTH];
+    vload_rows4(bank->media, LR_MEDIA_DEPTH, slots, entries);
+    medium found = {0};
+    texture_coords place = {.point = point};
+    vm in_glass = vno_lanes();
+    for (int i = 0; i < LR_MEDIA_DEPTH; i++) {
+        vm present = ~vis((vu)entries[i], LR_NO_INDEX);
+        if (!vany(present))
+            break;
+        vu index = (vu)vkeep(present, entries[i]);
+        material inside;
+        load_material(world->material_table, index, &inside);
+        detail_material(world->material_table, &place, vno_lanes(), &inside);
+        vm fog = vhas(inside.traits, LR_IS_VOLUME), glass = present & ~fog & ~in_glass;
+        found.absorption = v3_select(glass, inside.absorption, found.absorption);
+        in_glass |= glass;
+
+        /* Each fog takes over with its share of the density so far; `pick` is then reused. */
+        vf density = vkeep(present, inside.density);
+        found.density += density;
+        vf share = density / (found.density + TINY);
+        vm taken = vless(pick, share);
+        found.fog = vselect_u(taken, index, found.fog);
+        pick = vselect(taken, pick / share, (pick - share) / (1 - share));
+    }
+    return found;
+}
+
+void cross_boundary(ray_bank *bank, const uint32_t *slots, vu material_index, vm crossing, vm front)
+{
+    if (!vany(crossing))
+        return;
+    vf before[LR_MEDIA_DEPTH], after[LR_MEDIA_DEPTH];
+    vload_rows4(bank->media, LR_MEDIA_DEPTH, slots, before);
+    vm entering = crossing & front, left = vno_lanes();
+    for (int i = 0; i < LR_MEDIA_DEPTH; i++) {
+        left |= crossing & ~front & vsame((vu)before[i], material_index);
+        vf outer = i + 1 < LR_MEDIA_DEPTH ? before[i + 1] : (vf)vsplat_u(LR_NO_INDEX);
+        vf inner = i ? before[i - 1] : (vf)material_index;
+        after[i] = vselect(entering, inner, vselect(left, outer, before[i]));
+    }
+    vstore_rows4(bank->media, LR_MEDIA_DEPTH, slots, after);
+}

@@ -1,0 +1,30 @@
+/* Fog and absorbing glass. A ray carries the list of those that it is inside. */
+#ifndef LR_KERNEL_SHADING_MEDIUM_H
+#define LR_KERNEL_SHADING_MEDIUM_H
+
+#include "kernel/shading/material.h"
+
+typedef struct {
+    v3 absorption; /* of the innermost glass, so that a bubble is clear */
+    vf density;    /* of all fogs together */
+    vu fog;        /* one of them, picked in proportion to its density */
+} medium;
+
+INLINE bool has_media(const lr_world *world)
+{
+    return world->material_table->traits & LR_TRAIT_MEDIUM;
+}
+
+medium medium_around(const lr_world *world, const ray_bank *bank, const uint32_t *slots, v3 point,
+                     vf pick) PER_ISA(medium_around);
+/* Rays in `crossing` go in through a front, or out through a back, of the material. */
+void cross_boundary(ray_bank *bank, const uint32_t *slots, vu material_index, vm crossing, vm front)
+    PER_ISA(cross_boundary);
+
+INLINE v3 transmittance(v3 extinction, vf distance)
+{
+    return (v3){vexp(-extinction.x * distance), vexp(-extinction.y * distance),
+                vexp(-extinction.z * distance)};
+}
+
+#endif

@@ -1,0 +1,78 @@
+#include "kernel/shapes/surface.h"
+
+#include "kernel/track.h"
+
+static void placed_surface(const lr_geometry *geometry, const vmatrix *to_world, const vray *ray,
+                           vf time, bool textured, surface *found)
+{
+    vmatrix inverse_t = inverse_transpose(to_world);
+    vf stretch;
+    vray local = ray_within(ray, &inverse_t, &stretch);
+    vmatrix sizes = {v3_abs(inverse_t.x), v3_abs(inverse_t.y), v3_abs(inverse_t.z),
+                     inverse_t.origin};
+    v3 end = end_of(ray);
+    vf magnitude = vfma(v3_size(v3_sub(end, to_world->origin)), vsplat(4), v3_size(end));
+    vf slack = v3_largest(matrix_dots(&sizes, v3_grey(magnitude))) * (6 * ROUNDING);
+    shape_of(geometry->kind)
+        ->surface(&(surface_query){geometry, &local, time, slack, textured}, found);
+    v3 offset = matrix_vector(to_world, found->point),
+       normal = matrix_vector(&inverse_t, found->normal);
+    /* Carrying the next ray into the instance rounds again, by as much as the terms that it sums.
+     */
+    vf carried = v3_dot(v3_abs(found->normal), matrix_dots(&sizes, v3_abs(offset)));
+    vf shrink = 1 / v3_length(normal);
+    found->point = v3_add(offset, to_world->origin);
+    found->normal = v3_scale(normal, shrink);
+    found->error = vfma(vfma(carried, vsplat(12 * ROUNDING), found->error), shrink,
+                        (v3_size(found->point) + v3_size(offset)) * (4 * ROUNDING));
+    if (found->smooth)
+        found->shading = v3_normalize(matrix_vector(&inverse_t, found->shading));
+    if (textured) {
+        found->along_u = matrix_vector(to_world, found->along_u);
+        found->along_v = matrix_vector(to_world, found->along_v);
+    }
+}
+
+/* A floor at y = 0 lies between two layers of a solid checker. Flat shapes take the layer on the
+ * positive side; spheres, which only touch a boundary, the one inside them. */
+static v3 solid_point(const lr_geometry *geometry, const surface *found)
+{
+    vf step = vfma(v3_size(found->point), vsplat(8 * ROUNDING), 2 * found->error);
+    if (shape_of(geometry->kind)->is_curved)
+        return v3_add_scaled(found->point, found->normal, vselect(found->inverted, step, -step));
+    return v3_add_scaled(found->point, v3_abs(found->normal), step);
+}
+
+void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry *geometry,
+                  const uint32_t *slots, const vray *ray, surface *found)
+{
+    const lr_world *world = batch->world;
+    bool textured = world->material_table->traits & LR_TRAIT_TEXTURED;
+    vu first, segments, material, mask;
+    if (geometry->only_instance == LR_NO_INDEX) {
+        found->instance = instance_of_hit(bank, slots, ray->hit);
+        LOAD_FIELDS(row, lr_instance, track, 4, world->instances.items, spill(found->instance).at);
+        first = INTEGER(row, track.first), segments = INTEGER(row, track.segments);
+        material = INTEGER(row, material), mask = INTEGER(row, material_mask);
+    } else {
+        const lr_instance *only = &world->instances.items[geometry->only_instance];
+        found->instance = vsplat_u(geometry->only_instance);
+        first = vsplat_u(only->track.first), segments = vsplat_u(only->track.segments);
+        material = vsplat_u(only->material), mask = vsplat_u(only->material_mask);
+    }
+    found->primitive = ray->hit & HIT_PRIMITIVE;
+    if (geometry->materials)
+        material += (vu)vgather(geometry->materials, found->primitive) & mask;
+    found->material = material;
+    found->inverted = vno_lanes();
+    vf time = load_times(batch, slots);
+    if (vany(~vis(first, 0)) || geometry->only_instance == LR_NO_INDEX) {
+        vmatrix to_world = track_at(world, first, segments, time);
+        placed_surface(geometry, &to_world, ray, time, textured, found);
+    } else {
+        shape_of(geometry->kind)
+            ->surface(&(surface_query){geometry, ray, time, vsplat(0), textured}, found);
+    }
+    if (textured)
+        found->solid_point = solid_point(geometry, found);
+}

@@ -1,0 +1,41 @@
+/* Rays against boxes: many rays against one box, or one ray against many. */
+#ifndef LR_KERNEL_TRAVERSAL_BOX_H
+#define LR_KERNEL_TRAVERSAL_BOX_H
+
+#include "kernel/ray.h"
+
+#include <math.h>
+
+typedef struct {
+    v3 center, half_extent;
+} vbox;
+
+typedef struct {
+    v3 inverse, offset, slope;
+} box_ray;
+
+INLINE box_ray prepare_for_boxes(const vray *ray)
+{
+    v3 d = ray->direction, inverse = {safe_inverse(d.x), safe_inverse(d.y), safe_inverse(d.z)};
+    return (box_ray){inverse, v3_negate(v3_mul(ray->origin, inverse)), v3_abs(inverse)};
+}
+
+/* Errs toward a hit: boxes are grown by their own rounding, and this allows for the distances'. */
+INLINE vm spans_overlap(vf enter, vf leave)
+{
+    return vless_equal(enter, leave * (1 + 16 * ROUNDING));
+}
+
+INLINE vm enters_box(const box_ray *ray, vf tmax, vbox box, vf *distance)
+{
+    vf x = vfma(box.center.x, ray->inverse.x, ray->offset.x);
+    vf y = vfma(box.center.y, ray->inverse.y, ray->offset.y);
+    vf z = vfma(box.center.z, ray->inverse.z, ray->offset.z);
+    v3 r = box.half_extent, s = ray->slope;
+    *distance =
+        vmax(vmax(vsplat(TINY), vfma(r.x, -s.x, x)), vmax(vfma(r.y, -s.y, y), vfma(r.z, -s.z, z)));
+    return spans_overlap(
+        *distance, vmin(vmin(tmax, vfma(r.x, s.x, x)), vmin(vfma(r.y, s.y, y), vfma(r.z, s.z, z))));
+}
+
+#endif

@@ -1,0 +1,186 @@
+/* Traversing a tree with single rays, each against a vector of boxes or primitives, nearest child
+ * first. The rays take turns, a step at a time: one's node arrives from memory while the others
+ * work, and a loop of like steps has no branch to mispredict. */
+#include "kernel/traversal/traversal.h"
+
+typedef struct {
+    size_t count;
+    uint32_t entries[QUEUE_SIZE + 1];
+} entry_list;
+
+/* The queued rays, by the kind of step that each takes next. */
+typedef struct {
+    entry_list at_node, at_leaf, choosing;
+} turns;
+
+INLINE void add_entry(entry_list *list, uint32_t entry, bool chosen)
+{
+    list->entries[list->count] = entry;
+    list->count += chosen;
+}
+
+INLINE vray splat_ray(const ray_row *row)
+{
+    return (vray){v3_splat(row->origin), v3_splat(row->direction), vsplat(row->tmax),
+                  vsplat_u(row->hit)};
+}
+
+static void prepare_rays(const traversal *self)
+{
+    ray_queue *all = self->queue;
+    pad_slots(all->slots, all->count);
+    for (uint32_t i = 0; i < all->count; i += LANES) {
+        indices rows = spill(vlane_numbers() + i);
+        vray ray = load_rays(self->rays, all->slots + i);
+        box_ray b = prepare_for_boxes(&ray);
+        vstore_rows8(all->for_boxes, 8, rows.at,
+                     (vf[]){b.inverse.x, b.inverse.y, b.inverse.z, b.offset.x, b.offset.y,
+                            b.offset.z, b.offset.z, b.offset.z});
+        vstore_u(all->depths + i, vsplat_u(0));
+        if (!self->geometry || self->geometry->kind != LR_GEOMETRY_TRIANGLES)
+            continue;
+        triangle_ray t = prepare_for_triangles(&ray);
+        vstore_rows8(all->for_triangles, 8, rows.at,
+                     (vf[]){t.across.x, t.across.y, t.across.z, t.up.x, t.up.y, t.up.z,
+                            t.across_origin, t.up_origin});
+    }
+}
+
+INLINE void keep_nearest(const traversal *self, members leaf, vm closer, vf distances, ray_row *row)
+{
+    if (!vany(closer))
+        return;
+    distances = vselect(closer, distances, vsplat(INFINITY));
+    row->tmax = vlowest(distances);
+    row->hit = MISS;
+    for (unsigned ties = vbits(vless_equal(distances, vsplat(row->tmax))); ties;) {
+        uint32_t hit = bits_at(leaf.first + take_bit(&ties)) + self->id_to_hit;
+        row->hit = hit < row->hit ? hit : row->hit;
+    }
+}
+
+INLINE void intersect_leaf(const traversal *self, uint32_t entry, uint32_t link, uint32_t *scratch)
+{
+    const lr_geometry *geometry = self->geometry;
+    uint32_t slot = self->queue->slots[entry];
+    if (!geometry) {
+        self->enter_instance(self, instance_at(self->tree, link), spill(vsplat_u(slot)).at, 1,
+                             scratch);
+        return;
+    }
+    ray_row *row = &self->rays[slot];
+    members leaf = leaf_at(self->tree, link);
+    vm present = vfirst_lanes(leaf.stride);
+    if (geometry->kind == LR_GEOMETRY_SPHERES) {
+        vray ray = splat_ray(row);
+        vf time = vsplat(geometry->segments ? self->batch->times[slot] : 0);
+        vf distances =
+            sphere_distance(&ray, center_of(leaf, geometry->segments, time), radius_of(leaf));
+        keep_nearest(self, leaf, present & is_closer(distances, ray.tmax), distances, row);
+        return;
+    }
+    const float *f = self->queue->for_triangles[entry];
+    triangle_ray flat = {v3_splat(f), v3_splat(f + 3), vsplat(f[6]), vsplat(f[7])};
+    present &= pierces(&flat, triangle_of(leaf));
+    if (vany(present)) {
+        vray ray = splat_ray(row);
+        vf distances = triangle_distance(&ray, triangle_of(leaf));
+        keep_nearest(self, leaf, present & triangle_wins(&ray, distances, hit_of(self, leaf)),
+                     distances, row);
+    }
+}
+
+INLINE vm entered_children(const traversal *self, uint32_t entry, const float *node, vf *distances)
+{
+    const float *f = self->queue->for_boxes[entry];
+    box_ray ray = {v3_splat(f), v3_splat(f + 3), v3_abs(v3_splat(f))};
+    return enters_box(&ray, vsplat(self->rays[self->queue->slots[entry]].tmax),
+                      box_of(children_of(node)), distances);
+}
+
+/* For a ray whose stack is full. Its boxes then overlap so much that order hardly matters. */
+static void visit_all(const traversal *self, uint32_t entry, uint32_t link, uint32_t *scratch)
+{
+    if (link & LR_LINK_LEAF) {
+        intersect_leaf(self, entry, link, scratch);
+        return;
+    }
+    const float *node = node_at(self->tree, link);
+    vf unused;
+    for (unsigned left = vbits(entered_children(self, entry, node, &unused)); left;)
+        visit_all(self, entry, child_link(node, take_bit(&left)), scratch);
+}
+
+INLINE void step_at_nodes(const traversal *self, turns *next, uint32_t *scratch)
+{
+    ray_queue *all = self->queue;
+    for (size_t i = 0; i < next->at_node.count; i++) {
+        uint32_t entry = next->at_node.entries[i], depth = all->depths[entry];
+        if (depth > STACK_SIZE - LANES) {
+            visit_all(self, entry, all->links[entry], scratch);
+        } else {
+            const float *node = node_at(self->tree, all->links[entry]);
+            node_stack *stack = &all->stacks[entry];
+            vf distances;
+            vm entered = entered_children(self, entry, node, &distances);
+            vcompress((uint32_t *)stack->distances + depth, entered, (vu)distances);
+            depth += (uint32_t)vcompress(stack->links + depth, entered,
+                                         (vu)field(children_of(node), LR_NODE_LINK));
+            all->depths[entry] = depth;
+        }
+        add_entry(&next->choosing, entry, depth);
+    }
+}
+
+INLINE void step_at_leaves(const traversal *self, turns *next, uint32_t *scratch)
+{
+    for (size_t i = 0; i < next->at_leaf.count; i++) {
+        uint32_t entry = next->at_leaf.entries[i];
+        intersect_leaf(self, entry, self->queue->links[entry], scratch);
+        add_entry(&next->choosing, entry, self->queue->depths[entry]);
+    }
+}
+
+/* Each ray takes the nearest of the latest vector of children on its stack, or drops them all if
+ * even that lies beyond its hit. */
+INLINE void choose_children(const traversal *self, turns *next)
+{
+    ray_queue *all = self->queue;
+    size_t count = next->choosing.count;
+    next->at_node.count = next->at_leaf.count = next->choosing.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t entry = next->choosing.entries[i], depth = all->depths[entry];
+        uint32_t first = depth > LANES ? depth - LANES : 0;
+        node_stack *stack = &all->stacks[entry];
+        float nearest = vlowest(numbered(vfirst_lanes(depth), vload(stack->distances + first)));
+        uint32_t place = first + (bits_at(&nearest) & (LANES - 1)), link = stack->links[place];
+        bool ahead = nearest <= self->rays[all->slots[entry]].tmax * (1 + 64 * ROUNDING);
+        stack->distances[place] = stack->distances[depth - 1];
+        stack->links[place] = stack->links[depth - 1];
+        all->depths[entry] = first + ((depth - 1 - first) & -(uint32_t)ahead);
+        all->links[entry] = link;
+        prefetch_child(self->tree, link);
+        add_entry(&next->at_node, entry, ahead & !(link & LR_LINK_LEAF));
+        add_entry(&next->at_leaf, entry, ahead & !!(link & LR_LINK_LEAF));
+        add_entry(&next->choosing, entry, !ahead & !!first);
+    }
+}
+
+void traverse_queued(const traversal *shared, uint32_t *scratch)
+{
+    const traversal copy = *shared, *self = &copy;
+    ray_queue *all = self->queue;
+    turns next;
+    next.at_node.count = next.at_leaf.count = next.choosing.count = 0;
+    prepare_rays(self);
+    for (uint32_t entry = 0; entry < all->count; entry++) {
+        add_entry(&next.at_node, entry, !(all->links[entry] & LR_LINK_LEAF));
+        add_entry(&next.at_leaf, entry, all->links[entry] & LR_LINK_LEAF);
+    }
+    while (next.at_node.count + next.at_leaf.count + next.choosing.count) {
+        step_at_nodes(self, &next, scratch);
+        step_at_leaves(self, &next, scratch);
+        choose_children(self, &next);
+    }
+    all->count = 0;
+}

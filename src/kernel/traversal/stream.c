@@ -1,0 +1,223 @@
+/* Traversing a tree with a stream of rays: a node tests a vector of rays against each child's box
+ * and lists those that enter; a leaf tests a vector of rays against each primitive. Camera rays go
+ * in packets, whose bounds rule out most children and primitives beforehand. */
+#include "kernel/traversal/packet.h"
+#include "kernel/traversal/traversal.h"
+
+enum {
+    MIN_STREAM = LANES / 2 + 1, /* fewer rays go on singly */
+    LONGEST_UNPACKED = 512,
+    PACKET_SIZE = 128,
+    /* A packet that enters no more children than this takes all its rays into each, untested. */
+    MAX_UNTESTED = 4
+};
+
+typedef struct {
+    const uint32_t *slots;
+    size_t count;
+    packet *bounds; /* may be NULL */
+    uint32_t *scratch;
+} stream;
+
+static void visit(const traversal *self, uint32_t link, stream rays);
+
+INLINE vbox box_between(v3 least, v3 most, vf margin)
+{
+    vf half = vsplat(0.5F);
+    margin = vfma(vmax(v3_size(least), v3_size(most)), vsplat(16 * ROUNDING), margin);
+    return (vbox){v3_lerp(least, most, half),
+                  v3_add_scaled(v3_grey(margin), v3_sub(most, least), half)};
+}
+
+INLINE vbox primitive_boxes(const lr_geometry *geometry, members leaf)
+{
+    if (geometry->kind == LR_GEOMETRY_TRIANGLES) {
+        vtriangle t = triangle_of(leaf);
+        return box_between(v3_min(t.a, v3_min(t.b, t.c)), v3_max(t.a, v3_max(t.b, t.c)), vsplat(0));
+    }
+    v3 center = center_of(leaf, 0, vsplat(0)), least = center, most = center;
+    for (uint32_t i = 0; i < geometry->segments; i++) {
+        center = v3_add(center, move_of(leaf, i));
+        least = v3_min(least, center);
+        most = v3_max(most, center);
+    }
+    return box_between(least, most, vabs(radius_of(leaf)) * (1 + 16 * ROUNDING));
+}
+
+INLINE void intersect_spheres(const traversal *self, members leaf, unsigned chosen, vray *ray,
+                              vf time)
+{
+    while (chosen) {
+        members sphere = only(leaf, take_bit(&chosen));
+        vf distance = sphere_distance(ray, center_of(sphere, self->geometry->segments, time),
+                                      radius_of(sphere));
+        vm closer = is_closer(distance, ray->tmax);
+        ray->tmax = vselect(closer, distance, ray->tmax);
+        ray->hit = vselect_u(closer, hit_of(self, sphere), ray->hit);
+    }
+}
+
+INLINE void intersect_triangles(const traversal *self, members leaf, unsigned chosen, vray *ray)
+{
+    triangle_ray flat = prepare_for_triangles(ray);
+    while (chosen) {
+        members triangle = only(leaf, take_bit(&chosen));
+        vm closer = pierces(&flat, triangle_of(triangle));
+        if (!vany(closer))
+            continue;
+        vf distance = triangle_distance(ray, triangle_of(triangle));
+        closer &= triangle_wins(ray, distance, hit_of(self, triangle));
+        ray->tmax = vselect(closer, distance, ray->tmax);
+        ray->hit = vselect_u(closer, hit_of(self, triangle), ray->hit);
+    }
+}
+
+static void visit_leaf(const traversal *self, uint32_t link, stream rays)
+{
+    const lr_geometry *geometry = self->geometry;
+    members leaf = leaf_at(self->tree, link);
+    unsigned chosen = (1U << leaf.stride) - 1;
+    vf unused, farthest = vsplat(0);
+    if (rays.bounds)
+        chosen &= vbits(packet_enters_box(rays.bounds, primitive_boxes(geometry, leaf), &unused));
+    if (!chosen)
+        return;
+    for (const uint32_t *slots = rays.slots; slots < rays.slots + rays.count; slots += LANES) {
+        vray ray = load_rays(self->rays, slots);
+        if (geometry->kind == LR_GEOMETRY_TRIANGLES)
+            intersect_triangles(self, leaf, chosen, &ray);
+        else
+            intersect_spheres(self, leaf, chosen, &ray,
+                              geometry->segments ? load_times(self->batch, slots) : vsplat(0));
+        store_hits(self->rays, slots, ray);
+        farthest = vmax(farthest, ray.tmax);
+    }
+    if (rays.bounds && rays.bounds->count == rays.count)
+        rays.bounds->tmax = vhighest(farthest);
+}
+
+/* Each child's rays, as a stretch of the scratch space. */
+typedef struct {
+    uint32_t *starts[LANES], *ends[LANES];
+    uint32_t *rest;
+} child_lists;
+
+/* Lists the rays that enter each chosen child, and gives the children that any ray enters. */
+INLINE vm sort_into_children(const traversal *self, const float *node, unsigned chosen, stream rays,
+                             child_lists *lists)
+{
+    size_t stride = (rays.count + LANES) | 1; /* odd, so that the lists' ends share no cache set */
+    UNROLLED for (size_t child = 0; child < LANES; child++) lists->starts[child] =
+        lists->ends[child] = rays.scratch + child * stride;
+    lists->rest = rays.scratch + LANES * stride;
+    for (size_t i = 0; i < rays.count; i += LANES) {
+        vray ray = load_rays(self->rays, rays.slots + i);
+        box_ray prepared = prepare_for_boxes(&ray);
+        vf tmax = vselect(vfirst_lanes(rays.count - i), ray.tmax, vsplat(-1)), unused;
+        vu slots = vload_u(rays.slots + i);
+        for (unsigned left = chosen; left;) {
+            size_t child = take_bit(&left);
+            vm enters =
+                enters_box(&prepared, tmax, box_of(only(children_of(node), child)), &unused);
+            uint32_t *end = lists->ends[child];
+            lists->ends[child] = end + vcompress(end, enters, slots);
+        }
+    }
+    vu counts;
+    UNROLLED for (size_t child = 0; child < LANES; child++) counts[child] =
+        (uint32_t)(lists->ends[child] - lists->starts[child]);
+    return ~vis(counts, 0);
+}
+
+/* Closes the gaps between long lists, or a few levels of them would use up the scratch space. */
+static void pack_lists(child_lists *lists)
+{
+    lists->rest = lists->starts[0];
+    for (size_t child = 0; child < LANES; child++) {
+        size_t count = (size_t)(lists->ends[child] - lists->starts[child]);
+        lists->starts[child] = memmove(lists->rest, lists->starts[child], count * sizeof(uint32_t));
+        lists->ends[child] = lists->rest + count;
+        lists->rest += count + LANES;
+    }
+}
+
+/* Rays of one batch start near each other, so one origin orders the children for all. */
+INLINE vf distances_from(const ray_row *ray, vbox boxes)
+{
+    v3 gap = v3_sub(v3_abs(v3_sub(boxes.center, v3_splat(ray->origin))), boxes.half_extent);
+    gap = v3_max(gap, v3_zero());
+    return vclamp(v3_dot(gap, gap), TINY, 1e37F);
+}
+
+static void visit_node(const traversal *self, uint32_t link, stream rays)
+{
+    const float *node = node_at(self->tree, link);
+    vbox boxes = box_of(children_of(node));
+    vm entered = vpositive(boxes.half_extent.x);
+    vf distances = distances_from(&self->rays[rays.slots[rays.count / 2]], boxes);
+    if (rays.bounds)
+        entered &= packet_enters_box(rays.bounds, boxes, &distances);
+    bool sorted = !rays.bounds || __builtin_popcount(vbits(entered)) > MAX_UNTESTED;
+    child_lists lists;
+    lists.rest = rays.scratch;
+    if (sorted)
+        entered = sort_into_children(self, node, vbits(entered), rays, &lists);
+    if (sorted && rays.count > LONGEST_UNPACKED)
+        pack_lists(&lists);
+    distances = numbered(entered, distances);
+    for (unsigned left = vbits(entered); left; left &= left - 1) {
+        unsigned child;
+        float distance = take_nearest(&distances, &child);
+        if (rays.bounds && distance > rays.bounds->tmax * (1 + 64 * ROUNDING))
+            break;
+        stream next = rays;
+        if (sorted) {
+            next = (stream){lists.starts[child], (size_t)(lists.ends[child] - lists.starts[child]),
+                            rays.bounds, lists.rest};
+            pad_slots(lists.starts[child], next.count);
+        }
+        visit(self, child_link(node, child), next);
+    }
+}
+
+static void enqueue(const traversal *self, uint32_t link, stream rays)
+{
+    ray_queue *waiting = self->queue;
+    prefetch_child(self->tree, link);
+    for (size_t i = 0; i < rays.count; i++) {
+        waiting->slots[waiting->count] = rays.slots[i];
+        waiting->links[waiting->count++] = link;
+        if (waiting->count == QUEUE_SIZE)
+            traverse_queued(self, rays.scratch);
+    }
+}
+
+static void visit(const traversal *self, uint32_t link, stream rays)
+{
+    size_t room = (size_t)(self->batch->traversal.streams + STREAM_SCRATCH - rays.scratch);
+    if (link & LR_LINK_LEAF && !self->geometry)
+        self->enter_instance(self, instance_at(self->tree, link), rays.slots, rays.count,
+                             rays.scratch);
+    else if (rays.count < MIN_STREAM || room < LANES * (rays.count + LANES + 1))
+        enqueue(self, link, rays);
+    else if (link & LR_LINK_LEAF)
+        visit_leaf(self, link, rays);
+    else
+        visit_node(self, link, rays);
+}
+
+void traverse_tree(const traversal *self, const uint32_t *slots, size_t count, uint32_t *scratch)
+{
+    uint32_t root = self->tree->root;
+    if (!self->coherent || !self->geometry || root & LR_LINK_LEAF || count < LANES) {
+        visit(self, root, (stream){slots, count, NULL, scratch});
+    } else {
+        for (size_t i = 0; i < count; i += PACKET_SIZE) {
+            packet bounds = bound_rays(self->rays, slots + i,
+                                       count - i < PACKET_SIZE ? count - i : PACKET_SIZE);
+            visit(self, root, (stream){slots + i, bounds.count, &bounds, scratch});
+        }
+    }
+    if (self->queue->count)
+        traverse_queued(self, scratch);
+}

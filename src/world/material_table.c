@@ -1,0 +1,105 @@
+#include "world/material_table.h"
+
+#include "base/vec3.h"
+#include "world/traits.h"
+
+static lr_material_detail detail_of(const lr_material_def *def)
+{
+    bool is_volume = lr_material_abilities(def->kind) & LR_IS_VOLUME;
+    lr_material_detail detail = {.reflect = (float)def->reflect.value.x,
+                                 .opacity = is_volume ? 0 : (float)def->opacity.value.x,
+                                 .shininess = (float)def->shininess.value.x,
+                                 .roughness = (float)def->roughness.value.x,
+                                 .metallic = (float)def->metallic.value.x,
+                                 .transmission = (float)def->transmission.value.x,
+                                 .density = is_volume ? (float)def->density : 0,
+                                 .sheen_roughness = (float)def->sheen_roughness.value.x,
+                                 .specular_weight = (float)def->specular_weight.value.x,
+                                 .clearcoat = (float)def->clearcoat.value.x,
+                                 .clearcoat_roughness = (float)def->clearcoat_roughness.value.x,
+                                 .anisotropy = (float)def->anisotropy,
+                                 .dispersion = (float)def->dispersion,
+                                 .priority = (float)def->priority};
+    vec3_to_floats(def->specular.value, detail.specular);
+    vec3_to_floats(def->emission.value, detail.emission);
+    vec3_to_floats(def->absorption.value, detail.absorption);
+    vec3_to_floats(def->sheen.value, detail.sheen);
+    vec3_to_floats(def->specular_color.value, detail.specular_color);
+    return detail;
+}
+
+static bool append_detail(lr_material_table *table, const lr_material_def *def, lr_error *error)
+{
+    lr_material_detail detail = detail_of(def);
+    bool frozen = lr_freeze_map(&table->maps, &(lr_param){.texture = def->normal_map},
+                                &detail.maps.normal, error);
+#define FREEZE_COLOR(name)                                                                         \
+    frozen = frozen && lr_freeze_map(&table->maps, &def->name, &detail.maps.name, error);
+#define FREEZE_NUMBER(name, least, most) FREEZE_COLOR(name)
+    LR_MATERIAL_PARAMS(FREEZE_COLOR, FREEZE_NUMBER)
+#undef FREEZE_NUMBER
+#undef FREEZE_COLOR
+    return frozen && lr_array_push(&table->details, detail, error);
+}
+
+static bool append_material(lr_material_table *table, const lr_material *material,
+                            uint32_t shape_traits, lr_error *error)
+{
+    lr_material_def def =
+        material ? lr_material_definition(material) : lr_material_defaults(LR_LAMBERTIAN);
+    if (def.kind == LR_DIELECTRIC)
+        def.color = (lr_param){.value = {1, 1, 1}};
+    lr_flat_material flat = {.kind = def.kind,
+                             .traits = lr_material_traits(&def, shape_traits),
+                             .fuzz = (float)def.fuzz.value.x,
+                             .ior = (float)def.ior.value.x};
+    vec3_to_floats(def.color.value, flat.color);
+    if (flat.traits & LR_TRAIT_DETAILED) {
+        lr_material_def plain = lr_material_defaults(LR_LAMBERTIAN);
+        if (!table->details.count && !append_detail(table, &plain, error))
+            return false;
+        flat.detail = (uint32_t)table->details.count;
+        if (!append_detail(table, &def, error))
+            return false;
+    }
+    table->traits |= flat.traits;
+    return lr_array_push(&table->materials, flat, error);
+}
+
+/* Adds a run of materials once for each owner and set of traits. */
+static bool add_run(lr_material_table *table, const void *owner,
+                    const lr_material *const *materials, size_t count, uint32_t shape_traits,
+                    uint32_t *first, lr_error *error)
+{
+    uint64_t key = (uintptr_t)owner ^ (uint64_t)shape_traits << 32;
+    *first = lr_index_map_find(&table->seen, key);
+    if (*first != LR_NO_INDEX)
+        return true;
+    *first = (uint32_t)table->materials.count;
+    for (size_t i = 0; i < count; i++)
+        if (!append_material(table, materials[i], shape_traits, error))
+            return false;
+    return lr_index_map_add(&table->seen, key, *first, error);
+}
+
+bool lr_table_add_material(lr_material_table *table, const lr_material *material,
+                           uint32_t shape_traits, uint32_t *index, lr_error *error)
+{
+    return add_run(table, material, &material, 1, shape_traits, index, error);
+}
+
+bool lr_table_add_mesh(lr_material_table *table, const lr_mesh *mesh, uint32_t shape_traits,
+                       uint32_t *first, lr_error *error)
+{
+    const lr_mesh_def *def = lr_mesh_definition(mesh);
+    return add_run(table, mesh, (const lr_material *const *)def->materials, def->material_count,
+                   shape_traits, first, error);
+}
+
+void lr_material_table_free(lr_material_table *table)
+{
+    lr_texture_table_free(&table->maps);
+    free(table->details.items);
+    free(table->materials.items);
+    lr_index_map_free(&table->seen);
+}

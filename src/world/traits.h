@@ -1,0 +1,13 @@
+/* What a material, on a shape, needs of the kernel. */
+#ifndef LR_WORLD_TRAITS_H
+#define LR_WORLD_TRAITS_H
+
+#include "world/material_table.h"
+
+/* Reflections narrower than these cast caustics; wider ones receive them. */
+#define LR_SPECULAR_ROUGHNESS 0.3F
+#define LR_SPECULAR_FUZZ 0.2F
+
+uint32_t lr_material_traits(const lr_material_def *def, uint32_t shape_traits);
+
+#endif
