@@ -1,7 +1,9 @@
-/* rt.mesh and rt.load_model. */
+/* rt.mesh. */
+#include "base/vec3.h"
 #include "bind/bulk.h"
+#include "bind/identity.h"
+#include "bind/model.h"
 #include "bind/object.h"
-#include "bind/state.h"
 
 #include <stdlib.h>
 
@@ -9,7 +11,7 @@ enum { BYTES_PER_TRIANGLE = 100 }; /* with its share of the vertices and the tre
 
 typedef struct {
     lrb_object_def object;
-    lrb_array vertices, faces, normals, uvs, colors;
+    lrb_array vertices, faces, normals, uvs, colors, materials;
     lr_choice smooth;
 } mesh_def;
 
@@ -24,22 +26,19 @@ static void mesh_defaults(int kind, void *definition)
     lrb_object_defaults(kind, definition);
 }
 
-static void load_geometry(mesh_def *def, lr_mesh *mesh)
+static void mesh_load(const lrb_box *box, void *definition)
 {
+    mesh_def *def = definition;
+    lrb_object_load(box, def);
+    lr_mesh *mesh = def->object.core.mesh;
     const lr_mesh_def *core = lr_mesh_definition(mesh);
-    def->object.core.mesh = mesh;
     def->vertices = (lrb_array){core->vertices, core->vertex_count, 3, LRB_VECTORS, mesh};
     def->faces = (lrb_array){core->indices, core->triangle_count, 3, LRB_TRIANGLES, mesh};
     def->normals = (lrb_array){core->normals, core->normal_count, 3, LRB_VECTORS, mesh};
     def->uvs = (lrb_array){core->uvs, core->uv_count, 2, LRB_PAIRS, mesh};
     def->colors = (lrb_array){core->colors, core->vertex_count, 3, LRB_VECTORS, mesh};
+    def->materials = (lrb_array){core->materials, core->material_count, 0, LRB_MATERIALS, mesh};
     def->smooth = core->smooth;
-}
-
-static void mesh_load(const lrb_box *box, void *definition)
-{
-    lrb_object_load(box, definition);
-    load_geometry(definition, lr_object_definition(box->handle)->mesh);
 }
 
 /* ---- From fields to an lr_mesh ---- */
@@ -98,6 +97,12 @@ static lr_mesh *create_geometry(const mesh_def *def, lr_error *error)
         core.normal_indices = NULL;
     if (!def->uvs.owner)
         core.uv_indices = NULL;
+    if (!def->vertices.owner)
+        core.origin = vec3_splat(0);
+    if (def->vertices.count != core.vertex_count)
+        core.uvs2 = core.alphas = core.tangents = NULL;
+    if (!def->uvs.owner || !def->normals.items)
+        core.tangents = NULL;
     if (triangles != core.triangle_count &&
         (core.normal_indices || core.uv_indices || core.triangle_materials)) {
         lrb_refuse(error,
@@ -120,18 +125,66 @@ static lr_mesh *create_geometry(const mesh_def *def, lr_error *error)
                                              : lr_mesh_create(&core, error);
 }
 
-static bool has_same_geometry(const mesh_def *def)
+/* Whether the edit changes no more than the places of the vertices and their normals. */
+static bool only_deforms(const mesh_def *def)
 {
-    return def->vertices.owner && def->faces.owner && def->normals.owner && def->uvs.owner &&
-           def->colors.owner && def->smooth == lr_mesh_definition(def->object.core.mesh)->smooth;
+    if (!def->faces.owner || !def->uvs.owner || !def->colors.owner)
+        return false;
+    const lr_mesh_def *old = lr_mesh_definition(def->object.core.mesh);
+    bool normals_fit =
+        def->normals.owner || (!def->normals.items == !old->normals &&
+                               def->normals.count == old->normal_count && !old->normal_indices);
+    return def->smooth == old->smooth && def->vertices.count == old->vertex_count && normals_fit &&
+           (def->vertices.owner || vec3_max_abs(old->origin) == 0);
+}
+
+/* A new reference. Unchanged geometry keeps its tree, and deformed geometry refits it. */
+static lr_mesh *edit_geometry(const mesh_def *def, lr_error *error)
+{
+    lr_mesh *old = def->object.core.mesh;
+    if (!only_deforms(def))
+        return create_geometry(def, error);
+    if (def->vertices.owner && def->normals.owner)
+        return lr_retain(old);
+    return lr_mesh_deform(old, def->vertices.items, def->normals.items, NULL, error);
+}
+
+/* Scripts do not see the NULL of faces that have no material, so it keeps its place. */
+static lr_mesh *replace_materials(lr_mesh *mesh, const lrb_array *given, lr_error *error)
+{
+    const lr_mesh_def *old = lr_mesh_definition(mesh);
+    size_t count = 0;
+    for (size_t i = 0; i < old->material_count; i++)
+        count += old->materials[i] != NULL;
+    if (given->count != count) {
+        lrb_refuse(error, "materials must have the mesh's %zu entries, got %zu%s", count,
+                   given->count, count ? "" : " (assign `material` to give it one)");
+        return NULL;
+    }
+    if (count == 0)
+        return lr_retain(mesh);
+    lr_material **materials = calloc(old->material_count, sizeof *materials);
+    if (!materials) {
+        lrb_refuse(error, "not enough memory");
+        return NULL;
+    }
+    lr_material *const *next = given->items;
+    for (size_t i = 0; i < old->material_count; i++)
+        materials[i] = old->materials[i] ? *next++ : NULL;
+    lr_mesh *replaced = lr_mesh_with_materials(mesh, materials, error);
+    free(materials);
+    return replaced;
 }
 
 static bool mesh_commit(lrb_box *box, void *definition, const lrb_edit *edit, lr_error *error)
 {
     mesh_def *def = definition;
-    if (has_same_geometry(def)) /* it keeps its tree */
-        return lrb_object_commit(box, def, edit, error);
-    lr_mesh *geometry = create_geometry(def, error);
+    lr_mesh *geometry = edit_geometry(def, error);
+    if (geometry && !def->materials.owner) {
+        lr_mesh *replaced = replace_materials(geometry, &def->materials, error);
+        lr_release(geometry);
+        geometry = replaced;
+    }
     def->object.core.mesh = geometry;
     bool ok = geometry && lrb_object_commit(box, def, edit, error);
     lr_release(geometry);
@@ -166,6 +219,45 @@ static void get_materials(lua_State *L, const lrb_field *field)
     }
 }
 
+/* Makes a list whose user value holds the materials, and whose storage `store` fills. */
+static void prepare_materials(lua_State *L, const lrb_given *given)
+{
+    const lrb_list *read = lrb_test(L, given->index, &lrb_list_class);
+    size_t count =
+        read && read->array.layout == LRB_MATERIALS
+            ? read->array.count
+            : lrb_check_list(L, given->index, given->function, "materials", "a list of materials");
+    lua_newtable(L);
+    for (size_t i = 1; i <= count; i++) {
+        lua_geti(L, given->index, (lua_Integer)i);
+        lrb_check(L, -1, &lrb_material_class, given->function,
+                  lrb_format("materials[%zu]", i).text);
+        lrb_remember(L, lua_gettop(L));
+        lua_rawseti(L, -2, (lua_Integer)i);
+    }
+    lrb_new_list(L, LRB_MATERIALS, count, count * sizeof(lr_material *));
+    lua_insert(L, -2);
+    lua_setiuservalue(L, -2, 1);
+    lua_replace(L, given->index);
+}
+
+static void store_materials(lua_State *L, const lrb_given *given, void *member)
+{
+    lrb_list *list = lrb_check(L, given->index, &lrb_list_class, given->function, "materials");
+    lua_getiuservalue(L, given->index, 1);
+    for (size_t i = 0; i < list->array.count; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        list->storage[i] =
+            lrb_check_handle(L, -1, &lrb_material_class, given->function, "materials");
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    *(lrb_array *)member = list->array;
+}
+
+static const lrb_kind lrb_materials_kind = {sizeof(lrb_array), prepare_materials, store_materials,
+                                            .keeps = true};
+
 static int mesh_area(lua_State *L)
 {
     const lrb_box *box = lrb_self(L, &lrb_mesh_class, "mesh:area");
@@ -188,7 +280,7 @@ static const lrb_field mesh_fields[] = {
     {ARRAY(colors, colors)},
     {LRB_FIELD("smooth", automatic, mesh_def, smooth)},
     {"triangle_count", .get = get_triangle_count},
-    {"materials", .get = get_materials},
+    {LRB_FIELD("materials", materials, mesh_def, materials), .get = get_materials},
     LRB_SHAPE_FIELDS,
     {0},
 };
@@ -205,78 +297,9 @@ const lrb_class lrb_mesh_class = {"mesh",
                                   .replaceable = true,
                                   .closable = true};
 
-/* ---- Models ---- */
-
-typedef struct {
-    mesh_def mesh;
-    double fit;
-} model_def;
-
-static const lrb_field model_fields[] = {
-    {LRB_FIELD("smooth", automatic, model_def, mesh.smooth)},
-    {LRB_FIELD("fit", positive, model_def, fit)},
-    LRB_SHAPE_FIELDS,
-    {0},
-};
-
-/* Owns an lr_mesh until a shape does. */
-static const lrb_class geometry_class = {"geometry", .boxed = true};
-
-typedef struct {
-    lua_State *L;
-    bool failed; /* the handler's error is on top of the stack */
-} warning_relay;
-
-static void relay_warning(void *user, const char *message)
-{
-    warning_relay *relay = user;
-    relay->failed = relay->failed || !lrb_warn(relay->L, message);
-}
-
-static lrb_box *push_geometry(lua_State *L, const char *path, const model_def *def)
-{
-    lrb_box *box = lrb_new_box(L, &geometry_class);
-    warning_relay relay = {L, false};
-    lr_model_options options = lr_model_defaults();
-    options.smooth = def->mesh.smooth;
-    options.fit = def->fit;
-    options.warnings = (lr_warnings){relay_warning, &relay};
-    lr_error error;
-    box->handle = lr_model_load(path, &options, &error);
-    if (relay.failed) {
-        lrb_close(L, box);
-        lua_error(L);
-    }
-    if (!box->handle)
-        lrb_raise_error(L, "load_model", &error);
-    return box;
-}
-
-static int load_model(lua_State *L)
-{
-    lrb_limit_arguments(L, "load_model", 2);
-    const char *path = lrb_check_string(L, 1, "load_model", "path");
-    lrb_edit edit;
-    model_def def = {.fit = 0};
-    mesh_defaults(LR_MESH, &def);
-    lrb_begin_edit(L, &edit, "load_model", model_fields);
-    lrb_gather(L, &edit, 2);
-    lrb_store(L, &edit, &def);
-
-    lrb_box *geometry = push_geometry(L, path, &def);
-    lrb_new_record(L, &lrb_mesh_class);
-
-    lrb_store(L, &edit, &def); /* again, for Lua code has run since */
-    load_geometry(&def.mesh, geometry->handle);
-    lrb_commit(L, lua_gettop(L), &lrb_mesh_class, &edit, &def);
-    lrb_close(L, geometry);
-    return 1;
-}
-
 void lrb_open_mesh(lua_State *L, int rt)
 {
-    lrb_register(L, &geometry_class);
     lrb_add_constructor(L, rt, &lrb_mesh_class);
-    lua_pushcfunction(L, load_model);
-    lua_setfield(L, rt, "load_model");
+    lrb_open_model(L, rt);
+    lrb_open_scene_file(L, rt);
 }

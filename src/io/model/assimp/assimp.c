@@ -1,0 +1,84 @@
+/* Loading Assimp, and having it import a file. */
+#include "base/error.h"
+#include "io/model/assimp/reader.h"
+
+#ifdef LR_HAVE_ASSIMP
+
+/* Assimp's C interface keeps its last error in a global, so only one thread could import at a time.
+ * Its C++ class Importer has no such limit. An Importer is a single pointer, and is called here by
+ * the names that GCC and Clang give its methods. */
+typedef struct {
+    void *state;
+} importer;
+
+typedef struct {
+    lr_assimp_functions c;
+    void (*construct)(importer *self);
+    void (*destroy)(importer *self); /* and its scene */
+    const struct aiScene *(*read_file)(importer *self, const char *path, unsigned steps);
+    const char *(*last_error)(const importer *self);
+} library;
+
+bool lr_has_assimp(void)
+{
+    return true;
+}
+
+static bool load_library(library *assimp, lr_error *error)
+{
+#define C_SYMBOL(function) LR_SYMBOL(lr_assimp_functions, function)
+    static const lr_symbol symbols[] = {
+        {"_ZN6Assimp8ImporterC1Ev", offsetof(library, construct)},
+        {"_ZN6Assimp8ImporterD1Ev", offsetof(library, destroy)},
+        {"_ZN6Assimp8Importer8ReadFileEPKcj", offsetof(library, read_file)},
+        {"_ZNK6Assimp8Importer14GetErrorStringEv", offsetof(library, last_error)},
+        LR_ASSIMP_FUNCTIONS(C_SYMBOL)};
+    lr_library_failure failure;
+    return lr_library_load(LR_ASSIMP_LIBRARY, symbols, sizeof symbols / sizeof *symbols, assimp,
+                           &failure) ||
+           lr_fail(error, LR_ERROR_UNAVAILABLE, "cannot load Assimp: %s", failure.text);
+}
+
+bool lr_assimp_read(lr_assimp_format format, lr_assets *assets, bool animated, lr_doc *doc,
+                    lr_error *error)
+{
+    library assimp;
+    if (!load_library(&assimp, error))
+        return false;
+    importer self;
+    assimp.construct(&self);
+    /* An FBX's meshes are stored as they were modelled, but its bones as they were last posed. */
+    lr_assimp_reader reader = {.ai = &assimp.c,
+                               .scene = assimp.read_file(&self, assets->model_path, 0),
+                               .format = format,
+                               .deforms = animated || format == LR_ASSIMP_DAE,
+                               .assets = assets,
+                               .doc = doc,
+                               .error = error};
+    bool ok = (reader.scene || lr_fail(error, LR_ERROR_FORMAT, "%s", assimp.last_error(&self))) &&
+              lr_assimp_read_nodes(&reader) && lr_assimp_read_meshes(&reader) &&
+              (!animated || lr_assimp_read_animations(&reader)) && lr_doc_place_nodes(doc, error);
+    lr_names_free(&reader.names);
+    free(reader.named_nodes.items);
+    free(reader.sources.items);
+    assimp.destroy(&self);
+    return ok;
+}
+
+#else
+
+bool lr_has_assimp(void)
+{
+    return false;
+}
+
+bool lr_assimp_read(lr_assimp_format format, lr_assets *assets, bool animated, lr_doc *doc,
+                    lr_error *error)
+{
+    (void)assets, (void)animated, (void)doc;
+    return lr_fail(error, LR_ERROR_UNAVAILABLE,
+                   "%s needs Assimp; install libassimp-dev and rebuild luaray",
+                   format == LR_ASSIMP_GLTF1 ? "glTF 1.0" : "this format");
+}
+
+#endif
