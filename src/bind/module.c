@@ -3,7 +3,6 @@
 #include "bind/identity.h"
 #include "bind/interrupt.h"
 #include "luaray_lua.h"
-#include "platform/library.h"
 
 static int native_raise(lua_State *L)
 {
@@ -65,7 +64,7 @@ static void check_lua_version(lua_State *L)
     luaL_checkversion(L);
 }
 
-LR_EXPORT int luaopen_luaray(lua_State *L)
+__attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
 {
     check_lua_version(L);
     lua_newtable(L);
