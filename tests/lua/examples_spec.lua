@@ -118,14 +118,15 @@ describe("the example", function()
     end
 
     it("makes the animation that one run does", function()
-      local output = parallel("animation", "orbit.lua", "--frames=5", "--output", "a {} b's.webm")
+      local output =
+        parallel("animation", "orbit.lua", "--frames=5", "--output", "a {} {#} {.} b's.webm")
       assert.matches("0 frames rendered, 5 reused\n$", output)
       example(folder, "orbit.lua", "--frames=5", "--output=plain/%04d.png")
       assert.are.same(
         animation.files(folder:file "plain"),
-        animation.files(folder:file "a {} b's-frames")
+        animation.files(folder:file "a {} {#} {.} b's-frames")
       )
-      assert.are.equal(5, animation.probe(folder:file "a {} b's.webm").frames)
+      assert.are.equal(5, animation.probe(folder:file "a {} {#} {.} b's.webm").frames)
     end)
 
     it("makes the still that one run does", function()

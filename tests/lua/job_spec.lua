@@ -193,11 +193,13 @@ describe("Ctrl-C", function()
         local scene, camera = rt.scene(), rt.camera()
         scene:add(rt.sphere({ 0, 0, -2 }, 1))
         local options = { width = 32, samples = 1 << 24, checkpoint = arg[1], progress = false }
-        local function send_after(seconds)
-          return io.popen(("sleep %s; kill -INT $PPID"):format(seconds))
+        local function send_after(seconds) -- of its own CPU time, so a busy machine is no matter
+          local spent = "$(awk '{ print $14 }' /proc/$PPID/stat)"
+          local wait = ("while [ %s -lt %d ]; do sleep 0.02; done"):format(spent, seconds * 100)
+          return io.popen(wait .. "; kill -INT $PPID")
         end
       ]] .. source)
-    return support.run_file(script, { args = { folder:file "work.film" }, prefix = "timeout 30" })
+    return support.run_file(script, { args = { folder:file "work.film" }, prefix = "timeout 300" })
   end
 
   for name, source in pairs {
