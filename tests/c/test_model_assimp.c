@@ -36,7 +36,7 @@ static void each_format_loads(void **state)
     assert_non_null(material_of_triangle(0).color.texture);
     expect_near(area_of(TEST_MODELS "3MF/box.3mf"), 2 * (10 * 20 + 20 * 30 + 30 * 10), 1e-3);
     if (lr_has_gltf()) /* which tells version 1.0 from 2.0 */
-        expect_near(area_of(TEST_MODELS "glTF/BoxTextured-glTF-Binary/BoxTextured.glb"), 6, 1e-5);
+        expect_near(area_of(TEST_MODELS "glTF/BoxTextured-glTF/BoxTextured.gltf"), 6, 1e-5);
 }
 
 static void a_dae_keeps_its_structure(void **state)

@@ -38,8 +38,10 @@ static bool read_document(lr_assets *assets, bool structured, lr_doc *doc, lr_er
     const char *path = assets->model_path;
     if (has_extension(path, "gltf") || has_extension(path, "glb")) {
         bool version_one = false;
-        return lr_gltf_read(assets, structured, doc, &version_one, error) ||
-               (version_one && lr_assimp_read(LR_ASSIMP_GLTF1, assets, structured, doc, error));
+        if (lr_gltf_read(assets, structured, doc, &version_one, error))
+            return true;
+        return version_one && (lr_assimp_read(LR_ASSIMP_GLTF1, assets, structured, doc, error) ||
+                               lr_fail_within(error, "glTF 1.0: "));
     }
     for (size_t i = 0; i < sizeof assimp_extensions / sizeof *assimp_extensions; i++)
         if (has_extension(path, assimp_extensions[i]))

@@ -75,10 +75,9 @@ bool lr_has_assimp(void)
 bool lr_assimp_read(lr_assimp_format format, lr_assets *assets, bool animated, lr_doc *doc,
                     lr_error *error)
 {
-    (void)assets, (void)animated, (void)doc;
+    (void)format, (void)assets, (void)animated, (void)doc;
     return lr_fail(error, LR_ERROR_UNAVAILABLE,
-                   "%s needs Assimp; install libassimp-dev and rebuild luaray",
-                   format == LR_ASSIMP_GLTF1 ? "glTF 1.0" : "this format");
+                   "this format needs Assimp; install libassimp-dev and rebuild luaray");
 }
 
 #endif
