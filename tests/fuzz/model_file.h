@@ -31,7 +31,8 @@ static inline void put_file(const char *name, const void *bytes, size_t size)
 
 static inline void remove_folder(void)
 {
-    static const char *const names[] = {"model.obj", "basic.mtl", "corners.png", ""};
+    static const char *const names[] = {"model.obj", "model.ply",   "model.stl",
+                                        "basic.mtl", "corners.png", ""};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         scratch_path path = path_of(names[i]);
         remove(path.text);
@@ -52,16 +53,28 @@ static inline void make_folder(void)
     lr_release(image);
 }
 
-/* Whether model.obj loads. If not, the message must name it. */
-static inline bool load_scratch_model(const lr_model_options *options)
+/* Whether the model loads. If not, the message must name it. */
+static inline bool load_scratch_model(const char *name, const lr_model_options *options)
 {
     lr_error error = {0};
-    scratch_path path = path_of("model.obj");
+    scratch_path path = path_of(name);
     lr_mesh *mesh = lr_model_load(path.text, options, &error);
     if (mesh ? !(lr_mesh_area(mesh, NULL) >= 0) : !strstr(error.message, path.text))
         abort();
     lr_release(mesh);
     return mesh != NULL;
+}
+
+/* Any bytes give a model or an error, under options that vary with their size. */
+static inline int fuzz_model(const char *name, const uint8_t *bytes, size_t size)
+{
+    lr_model_options options = lr_model_defaults();
+    options.smooth = (lr_choice)(size % 3);
+    options.fit = (double)(size % 2);
+    options.up = size % 5 ? LR_UP_Y : LR_UP_Z;
+    put_file(name, bytes, size);
+    load_scratch_model(name, &options);
+    return 0;
 }
 
 #endif

@@ -14,7 +14,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     put_file("basic.mtl", bytes, size);
-    if (!load_scratch_model(NULL))
+    if (!load_scratch_model("model.obj", NULL))
         abort();
     return 0;
 }

@@ -10,10 +10,5 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    lr_model_options options = lr_model_defaults();
-    options.smooth = (lr_choice)(size % 3);
-    options.fit = (double)(size % 2);
-    put_file("model.obj", bytes, size);
-    load_scratch_model(&options);
-    return 0;
+    return fuzz_model("model.obj", bytes, size);
 }

@@ -301,8 +301,9 @@ static bool read_records(ply_reader *r, const lr_ply_element *element, bool (*us
 static bool read_elements(ply_reader *r)
 {
     lr_ply_position early_faces = {0};
-    for (size_t i = 0; i < r->file.elements.count; i++) {
-        const lr_ply_element *element = &r->file.elements.items[i];
+    const lr_ply_element *elements = r->file.elements.items;
+    for (size_t i = 0; elements && i < r->file.elements.count; i++) {
+        const lr_ply_element *element = &elements[i];
         bool (*use)(ply_reader *) = NULL;
         if (element == r->vertices)
             use = read_vertex;
