@@ -5,7 +5,7 @@ local args = rt.args {
   width = 640,
   samples = 64,
   seed = 1,
-  output = "bounce.mp4", -- or .webm, .gif, or frames alone: frames/%04d.png
+  output = { "bounce.mp4", help = "an .mp4, .webm or .gif, or frames alone: frames/%04d.png" },
   frames = 120,
   fps = 30,
   only = "",

@@ -5,8 +5,9 @@ local args = rt.args {
   samples = 256,
   seed = 0,
   output = "cornell.png",
-  glass = false, -- a glass ball in place of the short box
+  glass = { false, help = "a glass ball in place of the short box" },
   denoise = false,
+  view = false,
 }
 local red = rt.material.lambertian { 0.65, 0.05, 0.05 }
 local green = rt.material.lambertian { 0.12, 0.45, 0.15 }
@@ -38,11 +39,14 @@ else
 end
 
 local camera = rt.camera { lookfrom = { 278, 278, -800 }, lookat = { 278, 278, 0 }, vfov = 38 }
-local image = rt.render(scene, camera, {
+local options = {
   width = args.width,
   height = args.width,
   samples = args.samples,
   seed = args.seed,
   denoise = args.denoise,
-})
-image:save(args.output)
+}
+if args.view then
+  return rt.view(scene, camera, options, args.output)
+end
+rt.render(scene, camera, options):save(args.output)

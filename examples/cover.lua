@@ -1,12 +1,13 @@
--- The cover of "Ray Tracing in One Weekend". Try --help, or --width 400 --samples 50 --preview.
+-- The cover of "Ray Tracing in One Weekend". Try --view, or --width 400 --samples 50 --preview.
 local rt = require "luaray"
 local args = rt.args {
   width = 1200,
   samples = 500,
   seed = 1,
   output = "cover.png",
-  threads = 0, -- all
+  threads = 0,
   preview = false,
+  view = false,
 }
 local lambertian, metal = rt.material.lambertian, rt.material.metal
 local glass = rt.material.dielectric(1.5)
@@ -44,7 +45,7 @@ local camera = rt.camera {
   focus_dist = 10,
 }
 
-local image = rt.render(scene, camera, {
+local options = {
   width = args.width,
   samples = args.samples,
   max_depth = 50,
@@ -52,7 +53,11 @@ local image = rt.render(scene, camera, {
   threads = args.threads,
   progressive = args.preview,
   progress = args.preview and rt.preview() or nil,
-})
+}
+if args.view then
+  return rt.view(scene, camera, options, args.output)
+end
+local image = rt.render(scene, camera, options)
 image:save(args.output)
 
 local stats = image.stats

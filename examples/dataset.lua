@@ -6,12 +6,12 @@ local args = rt.args {
   width = 128,
   samples = 16,
   seed = 1,
-  output = "dataset",
-  count = 100,
-  spheres = 50,
-  only = "",
-  shard = "",
-  force = false,
+  output = { "dataset", help = "the folder to fill" },
+  count = { 100, help = "of scenes" },
+  spheres = { 50, help = "in each scene" },
+  only = { "", help = "render just these scenes, such as 1-10,25" },
+  shard = { "", help = "render one share of the scenes, such as 2/8" },
+  force = { false, help = "render scenes again even if they are up to date" },
 }
 
 local function json(value)

@@ -1,7 +1,14 @@
 -- A sphereflake: each level is nine small instances of the level below, so a few dozen objects
 -- make tens of thousands of spheres.
 local rt = require "luaray"
-local args = rt.args { width = 800, samples = 128, seed = 0, output = "instances.png", levels = 4 }
+local args = rt.args {
+  width = 800,
+  samples = 128,
+  seed = 0,
+  output = "instances.png",
+  levels = { 4, help = "of the flake; each has nine times the spheres" },
+  view = false,
+}
 local UP, SIDE = { 0, 1, 0 }, { 0, 0, 1 }
 
 local ball = rt.sphere({ 0, 0, 0 }, 1)
@@ -37,4 +44,7 @@ place(3.4, -2.2, 0.7, rt.material.pbr { color = "#c03028", roughness = 0.15 })
 local camera =
   rt.camera { lookfrom = { 0, 5.2, 9.2 }, lookat = { 0, 1, -0.3 }, vfov = 27, defocus_angle = 0.5 }
 local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
+if args.view then
+  return rt.view(scene, camera, options, args.output, { tonemap = "aces" })
+end
 rt.render(scene, camera, options):save(args.output)

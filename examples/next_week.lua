@@ -1,8 +1,14 @@
 -- The final scene of "Ray Tracing: The Next Week": motion blur, textures, instances and fog.
 local rt = require "luaray"
 local here = arg[0]:match "^(.-)[^/]*$"
-local args =
-  rt.args { width = 800, samples = 1000, seed = 1, output = "next_week.png", denoise = false }
+local args = rt.args {
+  width = 800,
+  samples = 1000,
+  seed = 1,
+  output = "next_week.png",
+  denoise = false,
+  view = false,
+}
 local lambertian, volume = rt.material.lambertian, rt.material.volume
 local glass = rt.material.dielectric(1.5)
 local random = rt.random(args.seed)
@@ -53,12 +59,15 @@ scene:add(rt.spheres {
 })
 
 local camera = rt.camera { lookfrom = { 478, 278, -600 }, lookat = { 278, 278, 0 }, vfov = 40 }
-local image = rt.render(scene, camera, {
+local options = {
   width = args.width,
   height = args.width,
   samples = args.samples,
   seed = args.seed,
   clamp = 20,
   denoise = args.denoise,
-})
-image:save(args.output)
+}
+if args.view then
+  return rt.view(scene, camera, options, args.output)
+end
+rt.render(scene, camera, options):save(args.output)

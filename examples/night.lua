@@ -1,8 +1,14 @@
 -- The cover scene after dark, lit by dozens of its own spheres.
 local rt = require "luaray"
 local here = arg[0]:match "^(.-)[^/]*$"
-local args =
-  rt.args { width = 1200, samples = 256, seed = 1, output = "night.png", denoise = false }
+local args = rt.args {
+  width = 1200,
+  samples = 256,
+  seed = 1,
+  output = "night.png",
+  denoise = false,
+  view = false,
+}
 
 local scene, small_spheres = dofile(here .. "lib/cover_field.lua")(args.seed)
 scene.background = rt.background.gradient { bottom = "#343c60", top = "#182038" }
@@ -20,11 +26,14 @@ local camera = rt.camera {
   defocus_angle = 0.6,
   focus_dist = 10,
 }
-local image = rt.render(scene, camera, {
+local options = {
   width = args.width,
   samples = args.samples,
   seed = args.seed,
   clamp = 10,
   denoise = args.denoise,
-})
-image:save(args.output, { tonemap = "aces" })
+}
+if args.view then
+  return rt.view(scene, camera, options, args.output, { tonemap = "aces" })
+end
+rt.render(scene, camera, options):save(args.output, { tonemap = "aces" })

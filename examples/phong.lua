@@ -1,7 +1,14 @@
 -- Classic ray tracing: Phong highlights, hard shadows, mirrors and glass, with no noise. Samples
 -- only smooth the edges. Try --mode path to see the same scene with all its light.
 local rt = require "luaray"
-local args = rt.args { width = 800, samples = 16, seed = 0, output = "phong.png", mode = "phong" }
+local args = rt.args {
+  width = 800,
+  samples = 16,
+  seed = 0,
+  output = "phong.png",
+  mode = { "phong", help = "phong, path or normals" },
+  view = false,
+}
 local phong = rt.material.phong
 
 local sky = rt.background.gradient { bottom = "#d0e4ff", top = "#103890" }
@@ -29,4 +36,7 @@ end
 
 local camera = rt.camera { lookfrom = { 0, 4, 9 }, lookat = { 0, 1, 0 }, vfov = 26 }
 local options = { mode = args.mode, width = args.width, samples = args.samples, seed = args.seed }
+if args.view then
+  return rt.view(scene, camera, options, args.output)
+end
 rt.render(scene, camera, options):save(args.output)

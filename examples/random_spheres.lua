@@ -3,9 +3,10 @@ local rt = require "luaray"
 local args = rt.args {
   width = 800,
   samples = 128,
-  seed = 1,
+  seed = { 1, help = "chooses the arrangement and the palette" },
   output = "random_spheres.png",
-  count = 700,
+  count = { 700, help = "of spheres" },
+  view = false,
 }
 local random = rt.random(args.seed)
 
@@ -50,4 +51,7 @@ end
 local camera =
   rt.camera { lookfrom = { 0, 6, 10 }, lookat = { 0, 0.4, 1 }, vfov = 30, defocus_angle = 1 }
 local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
+if args.view then
+  return rt.view(scene, camera, options, args.output, { tonemap = "aces" })
+end
 rt.render(scene, camera, options):save(args.output)

@@ -2,7 +2,14 @@
 -- that varies a metal's roughness, and an image painted pixel by pixel.
 local rt = require "luaray"
 local here = arg[0]:match "^(.-)[^/]*$"
-local args = rt.args { width = 800, samples = 128, seed = 1, output = "textures.png", image = "" }
+local args = rt.args {
+  width = 800,
+  samples = 128,
+  seed = 1,
+  output = "textures.png",
+  image = { "", help = "a picture for the middle ball" },
+  view = false,
+}
 local pbr = rt.material.pbr
 
 local checker = rt.texture.checker { even = "#f0ece0", odd = "#d03828", size = 1 / 12, uv = true }
@@ -34,4 +41,7 @@ end
 
 local camera = rt.camera { lookfrom = { 0, 6, 13 }, lookat = { 0, 0.9, 0 }, vfov = 23 }
 local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
+if args.view then
+  return rt.view(scene, camera, options, args.output)
+end
 rt.render(scene, camera, options):save(args.output)

@@ -16,6 +16,7 @@ rt.args = on_first_use "luaray.args"
 rt.ease = require "luaray.ease"
 rt.keyframes = on_first_use "luaray.keyframes"
 rt.preview = on_first_use "luaray.preview"
+rt.view = on_first_use "luaray.view"
 native.image_methods.show = on_first_use "luaray.show"
 
 ---@return (fun(fraction: number?))? report nil if there is no terminal to draw a bar on

@@ -16,6 +16,7 @@ local rt = {}
 ---@field isa "baseline"|"avx2"|"avx512" the instruction set that renders use
 ---@field exr boolean
 ---@field denoise boolean
+---@field view boolean `rt.view` can open a window, where SDL2 and a display exist
 ---@field assimp boolean glTF, GLB, PLY, STL and FBX models
 
 ---Sends warnings to a function, or with nil to stderr again.
@@ -73,6 +74,15 @@ function rt.random(seed) end
 ---@return luaray.progress
 function rt.preview(options) end
 
+---Shows the render in a window as it refines, and runs the script again when it is saved.
+---@param scene luaray.scene
+---@param camera luaray.camera? nil frames the whole scene
+---@param options luaray.render_options? by default 960 pixels wide, with 1,024 samples
+---@param path string? where the S key saves; by default the first unused view-N.png
+---@param save luaray.save_options? how the picture is shown and saved
+---@return luaray.camera camera as the user left it
+function rt.view(scene, camera, options, path, save) end
+
 ---Renders the frames that are not yet on disk, then makes the video.
 ---@param options luaray.animate_options
 ---@return luaray.frame_counts
@@ -84,10 +94,9 @@ function rt.animate(options) end
 function rt.keyframes(keys) end
 
 ---The defaults, overridden by the command line (`--width 400`) and typed like them.
----@generic T: table
----@param defaults T
+---@param defaults table<string, any> each a value, or `{ value, help = "..." }`
 ---@param about string? what `--help` says of the script
----@return T
+---@return table<string, any>
 function rt.args(defaults, about) end
 
 return rt

@@ -23,6 +23,8 @@ void lrb_open_scene(lua_State *L, int rt);
 void lrb_open_camera(lua_State *L, int rt);
 void lrb_open_image(lua_State *L, int rt, int native);
 void lrb_open_render(lua_State *L, int rt, int native);
+void lrb_open_terminal(lua_State *L, int native);
+void lrb_open_viewer(lua_State *L, int native);
 void lrb_open_system(lua_State *L, int native);
 /* Runs the embedded lua/luaray/init.lua, which adds what is written in Lua. */
 void lrb_run_embedded(lua_State *L, int rt, int native);

@@ -20,6 +20,11 @@ static lr_camera *self(lua_State *L, const char *function)
     return &((camera_box *)lrb_self(L, &lrb_camera_class, function))->camera;
 }
 
+void lrb_push_camera(lua_State *L, const lr_camera *camera)
+{
+    ((camera_box *)lrb_new_record(L, &lrb_camera_class))->camera = *camera;
+}
+
 const lr_camera *lrb_opt_camera(lua_State *L, int index, const char *function)
 {
     if (lua_isnoneornil(L, index))

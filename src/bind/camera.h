@@ -6,6 +6,7 @@
 
 extern const lrb_class lrb_camera_class;
 
+void lrb_push_camera(lua_State *L, const lr_camera *camera);
 /* NULL for nil. */
 const lr_camera *lrb_opt_camera(lua_State *L, int index, const char *function);
 

@@ -51,6 +51,8 @@ static void push_features(lua_State *L)
     lua_setfield(L, -2, "denoise");
     lua_pushboolean(L, lr_has_assimp());
     lua_setfield(L, -2, "assimp");
+    lua_pushboolean(L, lr_has_viewer());
+    lua_setfield(L, -2, "view");
 }
 
 /* Uses only what every version of Lua has, until it knows that this is the right one. */
@@ -98,6 +100,8 @@ __attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
     lrb_open_camera(L, rt);
     lrb_open_render(L, rt, native);
     lrb_open_random(L, rt);
+    lrb_open_terminal(L, native);
+    lrb_open_viewer(L, native);
     lrb_open_system(L, native);
     lrb_run_embedded(L, rt, native);
     lua_settop(L, rt);

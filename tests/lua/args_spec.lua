@@ -52,6 +52,35 @@ describe("rt.args", function()
     raises("size must be a number, string or boolean", rt.args, { size = {} })
   end)
 
+  it("takes vectors, however their default is written", function()
+    local source = [[
+      local args = rt.args { a = { 1, 2, 3 }, b = rt.vec3(4), c = { { 5, 6, 7 }, help = "?" },
+        d = { 8, 9, 0, help = "?" } }
+      print(args.a, args.b, args.c, args.d)]]
+    local run = support.run_lua(source, { args = { "--a", "-1,0.5,2e1", "--c=1, 1, 1" } })
+    local expected = "vec3(-1, 0.5, 20)\tvec3(4, 4, 4)\tvec3(1, 1, 1)\tvec3(8, 9, 0)\n"
+    assert.are.equal(expected, run.stdout)
+    for _, text in ipairs { "1", "1,2", "1,2,3,4", "1,,3", "1,2,x", "1,2,1e999" } do
+      run = support.run_lua(source, { args = { "--a", text } })
+      assert.matches("--a must be three numbers such as 1,2,3, got '" .. text, run.stderr, 1, true)
+    end
+  end)
+
+  it("explains options by their help texts", function()
+    local source = [[
+      local args = rt.args { fog = { false, help = "add mist" }, eye = { 1, 2.5, 3, help = "from" },
+        samples = 4, width = { 2, help = "of the table" } }
+      print(args.fog, args.width)]]
+    assert.are.equal("false\t2\n", support.run_lua(source).stdout)
+    local help = support.run_lua(source, { args = { "--help" } }).stdout
+    assert.matches("%-%-fog +default: false +add mist\n", help)
+    assert.matches("%-%-eye X,Y,Z +default: 1,2.5,3 +from\n", help)
+    assert.matches("%-%-samples INTEGER +default: 4 +paths", help)
+    assert.matches("%-%-width INTEGER +default: 2 +of the table\n", help)
+    support.assert_raises("did you mean 'help'", rt.args, { size = { 1, hlep = "" } })
+    support.assert_raises("size must be a number", rt.args, { size = { help = "no default" } })
+  end)
+
   it("fails at the script's line", function()
     local run = support.run_lua("\nlocal args = rt.args { width = 1 }", { args = { "--x" } })
     assert.are.equal(1, run.status)

@@ -22,6 +22,10 @@ for _, name in ipairs { "render", "start" } do
     return original(scene, camera, shrink(options))
   end
 end
+function rt.view(scene, camera, options) -- as if its window were closed at once
+  rt.render(scene, camera, options)
+  return camera or rt.camera()
+end
 local animate = rt.animate
 function rt.animate(options)
   options.frames, options.render = math.min(options.frames, 2), shrink(options.render)
