@@ -17,7 +17,8 @@ local rt = {}
 ---@field exr boolean
 ---@field denoise boolean
 ---@field view boolean `rt.view` can open a window, where SDL2 and a display exist
----@field assimp boolean glTF, GLB, PLY, STL and FBX models
+---@field assimp boolean FBX, DAE, 3DS and 3MF models
+---@field gltf boolean glTF and GLB models
 
 ---Sends warnings to a function, or with nil to stderr again.
 ---@param handler fun(message: string)?

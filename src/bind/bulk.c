@@ -88,10 +88,28 @@ static bool is_list_of(lua_State *L, int index, lrb_layout layout)
     return list && list->array.layout == layout;
 }
 
+/* Replaces a list that has an origin with a copy that has none. */
+static void add_origin(lua_State *L, const lrb_given *given)
+{
+    const lrb_list *list = lrb_test(L, given->index, &lrb_list_class);
+    if (!list || vec3_max_abs(list->origin) == 0)
+        return;
+    size_t count = list->array.count;
+    lrb_list *copy = lrb_new_list(L, LRB_VECTORS, count, 3 * count * sizeof(float));
+    copy->array.stride = 3;
+    lrb_check(L, given->index, &lrb_list_class, given->function, given->field->name);
+    for (size_t i = 0; i < count; i++) {
+        lr_vec3 point = vec3_from_floats((const float *)list->array.items + i * list->array.stride);
+        vec3_to_floats(vec3_add(point, list->origin), (float *)copy->storage + 3 * i);
+    }
+    lua_replace(L, given->index);
+}
+
 /* Strings and lists stay as they are; a table becomes a list. */
 static void prepare_floats(lua_State *L, const lrb_given *given, lrb_layout layout,
                            entry_reader *read_entry)
 {
+    add_origin(L, given);
     if (lua_type(L, given->index) == LUA_TSTRING || is_list_of(L, given->index, layout))
         return;
     size_t width = width_of(layout);

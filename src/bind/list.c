@@ -26,7 +26,8 @@ static void push_triangle(lua_State *L, const uint32_t *corners)
 /* Pushes nil past either end. */
 static void push_item(lua_State *L, lua_Integer position)
 {
-    const lrb_array *array = &((lrb_list *)lrb_self(L, &lrb_list_class, "list"))->array;
+    const lrb_list *list = lrb_self(L, &lrb_list_class, "list");
+    const lrb_array *array = &list->array;
     size_t i = (size_t)position - 1;
     if (i >= array->count) {
         lua_pushnil(L);
@@ -45,7 +46,7 @@ static void push_item(lua_State *L, lua_Integer position)
     } else if (array->layout == LRB_PAIRS) {
         lrb_push_numbers(L, (double[]){floats[0], floats[1]}, 2);
     } else if (array->layout == LRB_VECTORS) {
-        lrb_push_vec3(L, vec3_from_floats(floats));
+        lrb_push_vec3(L, vec3_add(vec3_from_floats(floats), list->origin));
     } else {
         push_triangle(L, (const uint32_t *)array->items + 3 * i);
     }

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     lrb_box box; /* retains the array's owner */
     lrb_array array;
+    lr_vec3 origin;  /* added to vectors as they are read: a mesh that is far from zero has one */
     void *storage[]; /* the items, if they have no owner */
 } lrb_list;
 

@@ -51,6 +51,8 @@ static void push_features(lua_State *L)
     lua_setfield(L, -2, "denoise");
     lua_pushboolean(L, lr_has_assimp());
     lua_setfield(L, -2, "assimp");
+    lua_pushboolean(L, lr_has_gltf());
+    lua_setfield(L, -2, "gltf");
     lua_pushboolean(L, lr_has_viewer());
     lua_setfield(L, -2, "view");
 }

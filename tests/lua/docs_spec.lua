@@ -1,4 +1,5 @@
 -- Runs every ```lua block of the manual on its own, in a scratch folder, with only `rt` defined.
+local rt = require "luaray"
 local support = require "support"
 
 -- Shrinks the work but keeps the options, so that a wrong one is still an error.
@@ -52,7 +53,8 @@ describe("the Lua in", function()
         -- A block may read the project's sample files.
         local command = 'cd %s && ln -s "$OLDPWD/tests" . && lua5.4 -l prelude block.lua'
         local run = support.shell(command:format(support.quote(folder.path)))
-        assert(run.status == 0, run.stderr)
+        local lacks_library = not rt.features.gltf and block.source:find "%.gltf"
+        assert(run.status == 0 or lacks_library, run.stderr)
       end)
     end
   end
