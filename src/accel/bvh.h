@@ -31,6 +31,11 @@ typedef struct {
     uint32_t id;
 } lr_box;
 
+/* All points within `radius` of a triangle. Repeated corners make it a capsule or a sphere. */
+typedef struct {
+    float corners[3][3], radius;
+} lr_hull;
+
 typedef struct {
     int width;
     size_t leaf_size;  /* the most that a leaf holds */

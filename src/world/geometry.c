@@ -81,7 +81,7 @@ bool lr_add_geometry(lr_builder *self, lr_geometry geometry, lr_bulk *bulk, uint
     lr_world *world = self->world;
     if (!lr_array_reserve(&world->geometries, 1, self->error))
         return false;
-    if (geometry.kind == LR_GEOMETRY_SPHERES || geometry.kind == LR_GEOMETRY_TRIANGLES) {
+    if (geometry.spheres || geometry.vertices || geometry.rows) {
         geometry.tree = bulk ? kept_tree(self, &geometry, bulk) : lr_geometry_tree(self, &geometry);
         if (!geometry.tree)
             return false;

@@ -39,6 +39,13 @@ static lr_bounds primitive_bounds(const lr_geometry *geometry, size_t primitive)
             bounds = bounds_with_point(bounds, vec3_from_floats(corner_of(geometry, primitive, i)));
         return bounds;
     }
+    if (geometry->rows) {
+        lr_hull hull = geometry->hull(geometry->rows + primitive * geometry->row_size);
+        for (size_t i = 0; i < 3; i++)
+            bounds = bounds_union(
+                bounds, bounds_around(vec3_from_floats(hull.corners[i]), vec3_splat(hull.radius)));
+        return bounds;
+    }
     lr_vec3 center = vec3_from_floats(geometry->spheres + 4 * primitive);
     lr_vec3 reach = vec3_splat(fabsf(geometry->spheres[4 * primitive + 3]));
     bounds = bounds_around(center, reach);
@@ -71,6 +78,11 @@ static void fill_leaf(lr_tree *tree, const lr_geometry *geometry, const uint32_t
         if (geometry->kind == LR_GEOMETRY_TRIANGLES) {
             for (size_t corner = 0; corner < 3; corner++)
                 spread(corner_of(geometry, primitive, corner), 3, place + 3 * corner * size, size);
+            continue;
+        }
+        if (geometry->rows) {
+            spread(geometry->rows + primitive * geometry->row_size, geometry->row_size, place,
+                   size);
             continue;
         }
         spread(geometry->spheres + 4 * primitive, 4, place, size);
@@ -130,6 +142,8 @@ lr_tree *lr_geometry_tree(lr_builder *self, lr_geometry *geometry)
     size_t fields = geometry->kind == LR_GEOMETRY_TRIANGLES
                         ? LR_TRIANGLE_FIELDS
                         : LR_SPHERE_FIELDS + 3 * (size_t)geometry->segments;
+    if (geometry->rows)
+        fields = LR_LEAF_SHAPE + geometry->row_size;
     lr_bvh_shape shape = {.width = self->width,
                           .leaf_size = (size_t)self->width,
                           .split_size = self->width > 8 ? 8 : 4};

@@ -28,7 +28,7 @@ typedef struct {
     uint32_t first, item;
 } lr_owner;
 
-typedef struct {
+typedef struct lr_geometry {
     lr_geometry_kind kind;
     size_t count;
     lr_bounds bounds;
@@ -42,6 +42,11 @@ typedef struct {
     /* Spheres: rows of x, y, z, radius. If they move, three more floats for each segment. */
     const float *spheres, *moves;
     uint32_t segments;
+    /* Any other kind with a tree: `row_size` floats a primitive, and the hull that holds one. */
+    const float *rows;
+    uint32_t row_size;
+    lr_hull (*hull)(const float *row);
+    const void *data; /* whatever else the kind needs */
     /* A unit shape. */
     float parameters[LR_SHAPE_PARAMETERS];
     /* Triangles; see lr_mesh_def. */
