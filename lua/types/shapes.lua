@@ -87,10 +87,10 @@ function shape:bounds() end
 ---@field uvs? luaray.bulk two numbers a vertex
 ---@field colors? luaray.bulk
 ---@field smooth? boolean true computes missing normals; false shades flat
+---@field materials? luaray.material[] those of a loaded model; replaced one for one
 
 ---@class luaray.mesh: luaray.mesh.fields, luaray.shape
 ---@field triangle_count integer
----@field materials luaray.material[] those of a loaded model
 ---@field close fun(self: self) ends this handle, as <close> does
 local mesh = {}
 
