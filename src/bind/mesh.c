@@ -198,6 +198,13 @@ static size_t mesh_weigh(const lrb_box *box)
 
 /* ---- The class ---- */
 
+static void get_vertices(lua_State *L, const lrb_field *field)
+{
+    lrb_get_array(L, field);
+    lrb_list *view = lua_touserdata(L, -1);
+    view->origin = lr_mesh_definition(view->array.owner)->origin;
+}
+
 static void get_triangle_count(lua_State *L, const lrb_field *field)
 {
     (void)field;
@@ -273,7 +280,7 @@ static const lrb_record record = {
 #define ARRAY(name, kind) LRB_FIELD(#name, kind, mesh_def, name), .get = lrb_get_array
 
 static const lrb_field mesh_fields[] = {
-    {ARRAY(vertices, points), .required = true},
+    {LRB_FIELD("vertices", points, mesh_def, vertices), .get = get_vertices, .required = true},
     {ARRAY(faces, faces), .required = true},
     {ARRAY(normals, points)},
     {ARRAY(uvs, uvs)},

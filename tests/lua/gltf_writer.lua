@@ -24,14 +24,16 @@ end
 
 local function to_base64(bytes)
   local digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-  return (bytes:gsub("..?.?", function(group)
-    local bits, text = (">I3"):unpack(group .. "\0\0"), ""
-    for i = 0, #group do
-      local digit = (bits >> 18 - 6 * i & 63) + 1
-      text = text .. digits:sub(digit, digit)
-    end
-    return text .. ("="):rep(3 - #group)
-  end))
+  return (
+    bytes:gsub("..?.?", function(group)
+      local bits, text = (">I3"):unpack(group .. "\0\0"), ""
+      for i = 0, #group do
+        local digit = (bits >> 18 - 6 * i & 63) + 1
+        text = text .. digits:sub(digit, digit)
+      end
+      return text .. ("="):rep(3 - #group)
+    end)
+  )
 end
 
 local function pad(bytes, filler)
@@ -90,7 +92,10 @@ end
 ---A texture of an image file's bytes.
 function Writer:texture(bytes, sampler)
   local image = self:add("images", { uri = "data:image/any;base64," .. to_base64(bytes) })
-  return self:add("textures", { source = image, sampler = sampler and self:add("samplers", sampler) })
+  return self:add(
+    "textures",
+    { source = image, sampler = sampler and self:add("samplers", sampler) }
+  )
 end
 
 ---An animation. Each channel is `{ node, path, times, values, interpolation }`.

@@ -52,8 +52,8 @@ static bool read_camera(lr_assimp_reader *reader, const struct aiCamera *source)
         return false;
     if (node == LR_NO_INDEX)
         return true;
-    /* The angle is documented as half the width of the view, which only the FBX reader gives. */
-    double half_width = source->mHorizontalFOV * (reader->format == LR_ASSIMP_FBX ? 1 : 0.5);
+    /* Its header calls this half the angle of view, but the readers give all of it. */
+    double half_width = source->mHorizontalFOV / 2;
     double aspect = source->mAspect > 0 ? source->mAspect : 4.0 / 3;
     lr_doc_camera camera = {.aim = {lr_assimp_vector(source->mPosition),
                                     lr_assimp_vector(source->mLookAt),
