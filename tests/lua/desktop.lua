@@ -110,6 +110,10 @@ end
 local Desktop = {}
 Desktop.__index = Desktop
 
+Desktop.LSAN_OPTIONS = ("print_suppressions=0:suppressions='%s/tests/lua/desktop.supp'"):format(
+  support.shell("pwd").stdout:match "[^\n]+"
+)
+
 function Desktop.start(width, height)
   local folder = support.temp_folder()
   local command = "cd %s; Xvfb -displayfd 3 -screen 0 %dx%dx24 -nolisten tcp -noreset "
@@ -136,10 +140,11 @@ function Desktop:launch(source, options)
   for name, text in pairs(options.files or {}) do
     app.folder:write(name, text)
   end
-  local command = "cd %s; (DISPLAY=%s SDL_VIDEODRIVER=x11 sh -c %s >stdout 2>stderr; "
-    .. "echo $? >status) </dev/null >/dev/null 2>&1 &"
+  local command = "cd %s; (LSAN_OPTIONS=%s DISPLAY=%s SDL_VIDEODRIVER=x11 sh -c %s >stdout "
+    .. "2>stderr; echo $? >status) </dev/null >/dev/null 2>&1 &"
   local inner = "echo $$ >pid; exec lua5.4 " .. (options.command or "script.lua")
-  os.execute(command:format(quote(app.folder.path), self.display, quote(inner)))
+  local leaks = quote(Desktop.LSAN_OPTIONS)
+  os.execute(command:format(quote(app.folder.path), leaks, self.display, quote(inner)))
   app.window = app:wait("a window", function()
     assert(not support.exists(app.folder:file "status"), app:stderr())
     return app:shell("xdotool search --onlyvisible --name 'H for help'").stdout:match "%d+"

@@ -38,7 +38,7 @@ end
 
 describe("rt.view", function()
   it("points to rt.preview where there is no display", function()
-    local env = { DISPLAY = "", WAYLAND_DISPLAY = "none", SDL_VIDEODRIVER = "x11" }
+    local env = { DISPLAY = "", SDL_VIDEODRIVER = "x11", LSAN_OPTIONS = Desktop.LSAN_OPTIONS }
     local run = support.run_lua("\nrt.view(rt.scene())", { env = env })
     assert.are.equal(1, run.status)
     assert.matches("script.lua:2: view: .*rt%.preview%(%)", run.stderr)
@@ -175,7 +175,7 @@ describe("rt.view", function()
       end
       camera.transform = rt.translate(0, 0, 5)
       print(rt.view(scene, camera, options).transform == camera.transform, seen[1])]]
-    local env = { DISPLAY = desktop.display }
+    local env = { DISPLAY = desktop.display, LSAN_OPTIONS = Desktop.LSAN_OPTIONS }
     local run = support.run_lua(script(nil, source), { env = env })
     assert.are.same({ status = 0, stdout = "4\ntrue\t0.0\n", stderr = "" }, run)
   end)
