@@ -37,6 +37,13 @@ typedef struct {
     /* For a geometry of one primitive: the distance to it, or for a miss NaN or nothing positive.
      * Spheres and triangles lie in trees, and traversal inlines their tests. */
     vf (*distance)(const lr_geometry *geometry, const vray *ray);
+    /* In its place, for a geometry of `rows`: value i of a row is field(leaf, LR_LEAF_SHAPE + i).
+     * Spare lanes hold other fields' values, and their results are ignored. */
+    vf (*leaf_distance)(const lr_geometry *geometry, const vray *ray, members leaf);
+    /* In its place, for a shape that is faster on many rays at once. The slots are padded. A ray
+     * that hits before its tmax gets that distance as its tmax, and a primitive as its hit. */
+    void (*intersect_rays)(const lr_geometry *geometry, lr_batch *batch, ray_row *rays,
+                           const uint32_t *slots, size_t count);
     /* Puts the point back on the exact surface, so that its error does not depend on how far the
      * ray came. That error must cover the point, the offset, and the next intersection test. */
     void (*surface)(const surface_query *query, surface *found);
