@@ -6,7 +6,7 @@ local args = rt.args {
   seed = 0,
   output = "cornell.png",
   glass = { false, help = "a glass ball in place of the short box" },
-  denoise = false,
+  denoise = rt.features.denoise,
   view = false,
 }
 local red = rt.material.lambertian { 0.65, 0.05, 0.05 }

@@ -6,7 +6,7 @@ local args = rt.args {
   samples = 1000,
   seed = 1,
   output = "next_week.png",
-  denoise = false,
+  denoise = rt.features.denoise,
   view = false,
 }
 local lambertian, volume = rt.material.lambertian, rt.material.volume

@@ -6,7 +6,7 @@ local args = rt.args {
   samples = 256,
   seed = 1,
   output = "night.png",
-  denoise = false,
+  denoise = rt.features.denoise,
   view = false,
 }
 

@@ -54,6 +54,16 @@ describe("the example", function()
     end
   end
 
+  it("explains every option in --help, and has --view if it makes a still", function()
+    for name in lines_of "cd examples && ls *.lua" do
+      local help = run_in(folder, "lua5.4", ROOT .. "/examples/" .. name, "--help")
+      for option, rest in help:gmatch "\n  (%-%-%S+)[^\n]- default: ([^\n]*)" do
+        assert(rest:find "%S   +%S", ("%s does not explain %s"):format(name, option))
+      end
+      assert(not_stills[name] or help:find "%-%-view ", name .. " has no --view")
+    end
+  end)
+
   for name, flag in pairs {
     ["orbit.lua"] = "--force",
     ["bounce.lua"] = "--force",
