@@ -61,7 +61,6 @@ OIDN_HEADER := OpenImageDenoise/oidn.h
 OIDN_PACKAGE := openimagedenoise(conda-forge)
 ASSIMP_HEADER := assimp/cimport.h
 ASSIMP_PACKAGE := libassimp-dev
-ASSIMP_LIBS := $(if $(shell grep -l LR_ASSIMP_LIBRARY -r src),,-lassimp)
 TINYGLTF_HEADER := tiny_gltf.h
 TINYGLTF_PACKAGE := libtinygltf-dev
 TINYGLTF_LIBS := -ltinygltf

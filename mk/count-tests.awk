@@ -12,7 +12,8 @@
         print "not ok - " $6 " broke off with status " $5
         failed++
     }
-    printf "%-6s %s (%d of %d)\n", failed ? "FAILED" : "ok", $6, passed, passed + failed + skipped
+    printf "%-6s %s (%d of %d, %d s)\n", failed ? "FAILED" : "ok", $6, passed,
+        passed + failed + skipped, $7
     all_passed += passed; all_failed += failed; all_skipped += skipped
     passed = failed = skipped = planned = 0
     fflush()

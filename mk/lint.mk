@@ -7,9 +7,13 @@ LUA_FILES = $(filter %.lua,$(FILES))
 SHELL_FILES = $(filter %.sh .ci/run,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 
-TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES),$(filter %.c,$(FILES)))) \
+# Instruction sets differ only behind base/simd.h, so one kernel file is enough for all but one.
+WINDOWS_FILES := src/platform/windows/% tests/ports/%
+TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(KERNEL_SOURCES) $(WINDOWS_FILES),$(filter %.c,$(FILES)))) \
+  $(addprefix tidy-windows/,$(filter $(WINDOWS_FILES),$(filter %.c,$(FILES)))) \
   $(addprefix tidy-cxx/,$(filter $(CXX_SOURCES),$(FILES))) \
-  $(foreach isa,$(ISAS),$(addprefix tidy-$(isa)/,$(filter $(KERNEL_SOURCES),$(FILES))))
+  $(addprefix tidy-$(lastword $(ISAS))/,$(filter $(KERNEL_SOURCES),$(FILES))) \
+  $(foreach isa,$(ISAS),$(addprefix tidy-$(isa)/,$(filter src/kernel/kernel.c,$(FILES))))
 # The count of warnings in system headers, which clang-tidy always prints, is only noise.
 tidy = clang-tidy --quiet $(1) -- -fno-caret-diagnostics $(2)
 
@@ -43,6 +47,10 @@ lint-scripts:
 tidy/%: $(EMBEDDED_LUA)
 	$(call say,TIDY,$*)
 	$(Q)$(call tidy,$*,$(REQUIRED_CFLAGS) $(HOST_CFLAGS) $(PEER_CFLAGS))
+
+tidy-windows/%:
+	$(call say,TIDY,$*)
+	$(Q)$(call tidy,$*,$(REQUIRED_CFLAGS) --target=x86_64-w64-mingw32)
 
 tidy-cxx/%:
 	$(call say,TIDY,$*)

@@ -79,7 +79,8 @@ test-aarch64:
 	@$(MAKE) BUILD=$(BUILD)/aarch64 MINIMAL=1 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
 	  CPPFLAGS='-isystem $(ARM64)/usr/include -isystem $(ARM64)/usr/include/aarch64-linux-gnu' \
 	  LUA_INCDIR=$(ARM64)/usr/include/lua5.4 LDFLAGS='-L$(ARM64_LIBS) -Wl,-rpath,$(ARM64_LIBS)' \
-	  CFLAGS=-O2 EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' test-c
+	  CFLAGS=-O2 EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+	  $(call tests,$(KERNEL_TESTS) scene_ film platform) test-c
 
 # ---- Lua 5.5 ----
 

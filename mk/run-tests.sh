@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs cmocka programs and busted specs, each in a process of its own so that a crash is counted
-# and hides nothing, and ends with the line "N passed, N failed".
+# and hides nothing, and ends with the line "N passed, N failed". TEST_JOBS of them run at once.
 set -u
 
 # Tests that call make must not inherit this one's variables and job slots.
@@ -13,12 +13,19 @@ run_one() {
     esac
 }
 
+# xargs calls this script again for each file. The lock keeps the reports from mixing.
+if [ "${1:-}" = --one ]; then
+    started=$(date +%s)
+    report=$(run_one "$2" </dev/null 2>&1)
+    status=$?
+    exec 9<"$0" && flock 9
+    printf '%s\nend of test file: %s %s %s\n' "$report" "$status" "$2" $(($(date +%s) - started))
+    exit
+fi
+
 # mawk reads its input in large blocks unless told otherwise, which would hold the results back.
 count() {
     if command -v mawk >/dev/null; then mawk -W interactive "$@"; else awk "$@"; fi
 }
 
-for test in "$@"; do
-    run_one "$test" </dev/null 2>&1
-    printf '\nend of test file: %s %s\n' "$?" "$test"
-done | count -f mk/count-tests.awk
+printf '%s\n' "$@" | xargs -r -n 1 -P "${TEST_JOBS:-$(nproc)}" "$0" --one | count -f mk/count-tests.awk

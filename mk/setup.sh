@@ -12,7 +12,7 @@
 # What does not come through apt goes under $LUARAY_DEPS.
 set -eu
 
-deps=$LUARAY_DEPS
+deps=${LUARAY_DEPS:-/usr/local/lib/luaray}
 lists_are_fresh=
 
 as_root() {
@@ -139,11 +139,12 @@ for group in "$@"; do
     test)
         from_apt libcmocka-dev lua-busted lua-filesystem lua-dkjson lua-system parallel \
             openimageio-tools imagemagick python3-numpy assimp-testmodels glmark2-data locales \
-            git zip unzip xvfb xauth xdotool libsixel-bin
+            ccache git zip unzip xvfb xauth xdotool
         unpack_lua_tool luarocks luarocks
         ;;
     lint)
-        from_apt clang-format clang-tidy lua-argparse lua-filesystem shellcheck pyflakes3
+        from_apt clang-format clang-tidy lua-argparse lua-filesystem shellcheck pyflakes3 \
+            mingw-w64-x86-64-dev
         unpack_lua_tool lua-check luacheck
         from_conda lint bin/lua-language-server lua-language-server=3.17
         ;;

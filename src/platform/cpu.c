@@ -2,6 +2,7 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 /* The registers that the operating system saves, as bits of XCR0. */
@@ -13,7 +14,7 @@ static bool has_all(unsigned bits, unsigned wanted)
 }
 
 /* __builtin_cpu_supports would need a runtime library that not every linker here brings. */
-lr_cpu_level lr_cpu_best_level(void)
+static lr_cpu_level ask_cpu(void)
 {
     unsigned a, b, c, d, saved;
     if (!__get_cpuid(1, &a, &b, &c, &d) || !has_all(c, bit_OSXSAVE | bit_FMA | bit_POPCNT))
@@ -26,6 +27,15 @@ lr_cpu_level lr_cpu_best_level(void)
         !has_all(b, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL))
         return LR_CPU_AVX2;
     return LR_CPU_AVX512;
+}
+
+/* Asked once: in a virtual machine, each cpuid traps to the host. */
+lr_cpu_level lr_cpu_best_level(void)
+{
+    static atomic_int level = -1;
+    if (level < 0)
+        level = (int)ask_cpu();
+    return (lr_cpu_level)level;
 }
 #else
 lr_cpu_level lr_cpu_best_level(void)

@@ -15,13 +15,6 @@
 #define LR_LIBRARY_NAME(on_linux, on_macos, on_windows) on_linux
 #endif
 
-/* Marks the one function that the module exports. */
-#ifdef _WIN32
-#define LR_EXPORT __declspec(dllexport)
-#else
-#define LR_EXPORT __attribute__((visibility("default")))
-#endif
-
 /* A function to look up, and the offset of its pointer in the caller's struct. */
 typedef struct {
     const char *name;

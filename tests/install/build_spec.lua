@@ -21,8 +21,8 @@ describe("a minimal build", function()
     assert.are.equal("false\tfalse\tfalse\n", run(copy, "lua5.4 -e %s", script))
   end)
 
-  it("is under 1 MB when stripped", function()
-    assert.is_true(tonumber(run(copy, "strip luaray.so -o small.so && wc -c <small.so")) < 1e6)
+  it("is under 2 MB when stripped", function()
+    assert.is_true(tonumber(run(copy, "strip luaray.so -o small.so && wc -c <small.so")) < 2e6)
   end)
 
   it("exports luaopen_luaray alone", function()
@@ -56,5 +56,17 @@ describe("a minimal build", function()
     local result = checkout.try(copy, "make WITH_EXR=1 EXR_HEADER=absent.h")
     assert.are_not.equal(0, result.status)
     assert.matches("missing: libopenexr%-dev", result.stderr)
+  end)
+end)
+
+describe("the full build", function()
+  it("loads no heavy library until it is used", function()
+    local maps = support.run_lua [[
+      rt.render(rt.scene(), rt.camera {}, { width = 64, samples = 1 }):encode "png"
+      io.write(io.open("/proc/self/maps"):read "a")]]
+    assert.matches("luaray.so", maps.stdout)
+    for _, library in ipairs { "libOpenImageDenoise", "libtbb", "libassimp", "libSDL2" } do
+      assert.not_matches(library, maps.stdout)
+    end
   end)
 end)

@@ -4,6 +4,8 @@ local rt = require "luaray"
 local support = require "support"
 
 local run = checkout.run
+-- With make's own flags, a compiler cache can serve all of these builds.
+local CFLAGS = " CFLAGS=" .. support.quote(os.getenv "CFLAGS" or "-O2 -g")
 local ROCKSPEC = ("luaray-%s-1.rockspec"):format(rt.version)
 local LUAROCKS = "luarocks --lua-version 5.4 --tree %s "
 
@@ -31,14 +33,14 @@ describe("installing", function()
   end
 
   it("works with luarocks make", function()
-    run(copy, LUAROCKS .. "make", prefix)
+    run(copy, LUAROCKS .. "make" .. CFLAGS, prefix)
     assert_cover_renders()
     assert.are_not.equal("", run(prefix, "find . -path '*/types/*.lua'"))
   end)
 
   it("works from a packed source rock", function()
     run(copy, "make rock && mv build/*.src.rock .. && rm -rf ../checkout")
-    run(folder.path, LUAROCKS .. "install *.src.rock", prefix)
+    run(folder.path, LUAROCKS .. "install *.src.rock" .. CFLAGS, prefix)
     assert_cover_renders()
   end)
 
@@ -46,7 +48,7 @@ describe("installing", function()
     run(copy, "git init -q && git add . && git -c user.name=test -c user.email= commit -qm test")
     local source = ("url = %q"):format("git+file://" .. copy)
     folder:write(ROCKSPEC, (support.read_file(ROCKSPEC):gsub('url = "[^"]*"', source)))
-    run(folder.path, LUAROCKS .. "install %s", prefix, ROCKSPEC)
+    run(folder.path, LUAROCKS .. "install %s" .. CFLAGS, prefix, ROCKSPEC)
     assert_cover_renders()
   end)
 

@@ -4,6 +4,7 @@
 #include "platform/posix/cgroup.h"
 
 #include <sched.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 static int available(void)
@@ -13,7 +14,9 @@ static int available(void)
     if (sched_getaffinity(0, sizeof allowed, allowed))
         return 1;
     int count = CPU_COUNT_S(sizeof allowed, allowed);
-    int quota = lr_cgroup_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    static atomic_int quota; /* read once, since that takes longer than a small render */
+    if (!quota)
+        quota = lr_cgroup_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
     return quota < count ? quota : count;
 #else
     long count = sysconf(_SC_NPROCESSORS_ONLN);
