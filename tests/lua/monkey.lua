@@ -31,7 +31,8 @@ end
 local functions, members, field_names = {}, {}, {}
 local function add_functions(namespace, prefix)
   for _, name in ipairs(specimens.sorted_keys(namespace)) do
-    if type(namespace[name]) == "function" and name ~= "on_warning" then
+    -- rt.view would wait for someone to close its window.
+    if type(namespace[name]) == "function" and name ~= "on_warning" and name ~= "view" then
       functions[#functions + 1] = { call = namespace[name], path = prefix .. name }
     elseif type(namespace[name]) == "table" and name ~= "ease" then
       add_functions(namespace[name], name .. ".")
