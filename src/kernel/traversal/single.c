@@ -79,6 +79,12 @@ INLINE void intersect_leaf(const traversal *self, uint32_t entry, uint32_t link,
         keep_nearest(self, leaf, present & is_closer(distances, ray.tmax), distances, row);
         return;
     }
+    if (geometry->rows) {
+        vray ray = splat_ray(row);
+        vf distances = shape_of(geometry->kind)->leaf_distance(geometry, &ray, leaf);
+        keep_nearest(self, leaf, present & is_closer(distances, ray.tmax), distances, row);
+        return;
+    }
     const float *f = self->queue->for_triangles[entry];
     triangle_ray flat = {v3_splat(f), v3_splat(f + 3), vsplat(f[6]), vsplat(f[7])};
     present &= pierces(&flat, triangle_of(leaf));

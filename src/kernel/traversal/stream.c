@@ -49,8 +49,11 @@ INLINE void intersect_spheres(const traversal *self, members leaf, unsigned chos
 {
     while (chosen) {
         members sphere = only(leaf, take_bit(&chosen));
-        vf distance = sphere_distance(ray, center_of(sphere, self->geometry->segments, time),
-                                      radius_of(sphere));
+        const lr_geometry *geometry = self->geometry;
+        vf distance = geometry->rows
+                          ? shape_of(geometry->kind)->leaf_distance(geometry, ray, sphere)
+                          : sphere_distance(ray, center_of(sphere, geometry->segments, time),
+                                            radius_of(sphere));
         vm closer = is_closer(distance, ray->tmax);
         ray->tmax = vselect(closer, distance, ray->tmax);
         ray->hit = vselect_u(closer, hit_of(self, sphere), ray->hit);
@@ -78,7 +81,7 @@ static void visit_leaf(const traversal *self, uint32_t link, stream rays)
     members leaf = leaf_at(self->tree, link);
     unsigned chosen = (1U << leaf.stride) - 1;
     vf unused, farthest = vsplat(0);
-    if (rays.bounds)
+    if (rays.bounds && !geometry->rows)
         chosen &= vbits(packet_enters_box(rays.bounds, primitive_boxes(geometry, leaf), &unused));
     if (!chosen)
         return;

@@ -80,13 +80,18 @@ static void traverse_instance(const traversal *from, traversal *inner, uint32_t 
         store_rays(inner->rays, slots + i, local);
         vstore(batch->traversal.stretches + i, stretch);
     }
-    traverse_tree(inner, slots, count, scratch);
+    if (inner->tree)
+        traverse_tree(inner, slots, count, scratch);
+    else
+        shape_of(inner->geometry->kind)
+            ->intersect_rays(inner->geometry, batch, inner->rays, slots, count);
     for (size_t i = 0; i < count; i += LANES) {
         vray local = load_rays(inner->rays, slots + i);
         vm found = ~vis(local.hit, MISS);
         if (vany(found))
             record(from, instance, slots + i, load_rays(from->rays, slots + i), found,
-                   local.tmax / vload(batch->traversal.stretches + i), local.hit);
+                   local.tmax / vload(batch->traversal.stretches + i),
+                   local.hit | hit_base(instance));
     }
 }
 
@@ -102,9 +107,9 @@ static void enter_instance(const traversal *from, uint32_t instance, const uint3
     inner.id_to_hit = hit_base(instance) - LR_LEAF_ID_MARK;
     if (inner.geometry->kind == LR_GEOMETRY_GIANT)
         intersect_in_place(from, instance, inner.geometry, slots, count);
-    else if (!inner.tree)
+    else if (shape_of(inner.geometry->kind)->distance)
         intersect_unit_shape(from, instance, inner.geometry, slots, count);
-    else if (placed->track.first || instance >= HIT_OTHER_INSTANCE)
+    else if (!inner.tree || placed->track.first || instance >= HIT_OTHER_INSTANCE)
         traverse_instance(from, &inner, instance, slots, count, scratch);
     else
         traverse_tree(&inner, slots, count, scratch);
