@@ -54,6 +54,8 @@ static bool describe_shape(capture *self, const lr_object_def *def, const lr_mat
     uint32_t traits = (item->hidden ? LR_TRAIT_HIDDEN : 0) |
                       (item->shadowless ? LR_TRAIT_SHADOWLESS : 0) |
                       (lr_is_pane(def, material) ? LR_TRAIT_PANE : 0);
+    if (def->kind == LR_MESH && def->mesh->def.alphas)
+        traits |= LR_TRAIT_PASSABLE;
     item->material_mask = own ? UINT32_MAX : 0;
     if (!(own ? lr_table_add_mesh(self->material_table, def->mesh, traits, &item->material,
                                   self->error)

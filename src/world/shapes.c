@@ -88,6 +88,9 @@ static bool make_mesh(lr_builder *self, uint32_t item, uint32_t *geometry)
                              .vertices = mesh->def.vertices,
                              .normals = mesh->shading_normals,
                              .uvs = mesh->def.uvs,
+                             .uvs2 = mesh->def.uvs2,
+                             .tangents = mesh->def.tangents,
+                             .alphas = mesh->def.alphas,
                              .indices = mesh->def.indices,
                              .normal_indices = mesh->shading_normal_indices,
                              .uv_indices = mesh->def.uv_indices};

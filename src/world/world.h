@@ -50,7 +50,7 @@ typedef struct lr_geometry {
     /* A unit shape. */
     float parameters[LR_SHAPE_PARAMETERS];
     /* Triangles; see lr_mesh_def. */
-    const float *vertices, *normals, *uvs;
+    const float *vertices, *normals, *uvs, *uvs2, *tangents, *alphas;
     const uint32_t *indices, *normal_indices, *uv_indices;
     /* A giant is measured from its point nearest the camera, where `up` is the outward direction:
      * from its far centre, floats would be too coarse. */

@@ -40,16 +40,19 @@ static inline void map_around(v3 outward, surface *found)
 {
     vf ring = vsqrt(vfma(outward.x, outward.x, outward.z * outward.z));
     found->uv = (vpair){vatan2(-outward.z, outward.x) + 0.5F, 2 * vatan2(ring, -outward.y)};
-    found->along_u = (v3){outward.z, vsplat(0), -outward.x};
-    found->along_v = v3_cross(outward, found->along_u);
+    found->along_u = v3_scale((v3){outward.z, vsplat(0), -outward.x}, vsplat(2 * PI));
+    found->along_v = v3_scale(v3_cross(outward, found->along_u), 0.5F / (ring + 1e-20F));
 }
 
 INLINE void face_sphere(v3 outward, vf radius, bool textured, surface *found)
 {
     found->normal = v3_flip_sign(outward, radius);
     found->inverted = vnegative(radius);
-    if (textured)
-        map_around(outward, found);
+    if (!textured)
+        return;
+    map_around(outward, found);
+    found->along_u = v3_scale(found->along_u, vabs(radius));
+    found->along_v = v3_scale(found->along_v, vabs(radius));
 }
 
 v3 sample_sphere(const vmatrix *to_world, vpair spot, v3 *normal) PER_ISA(sample_sphere);
