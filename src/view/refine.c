@@ -1,6 +1,7 @@
 #include "view/refine.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Leaves room, in a thirtieth of a second, to start the job and to show its picture. */
 static const double DRAFT_SECONDS = 0.018;
@@ -102,6 +103,8 @@ static bool start_draft(lr_refiner *refiner, lr_error *error)
 static bool finish_draft(lr_refiner *refiner, lr_error *error)
 {
     lr_image *draft = lr_job_image(refiner->job, error);
+    const char *warning = lr_job_warning(refiner->job);
+    snprintf(refiner->warning, sizeof refiner->warning, "%s", warning ? warning : "");
     stop(refiner);
     if (!draft)
         return false;

@@ -31,6 +31,7 @@ typedef struct {
     double progress;              /* of `picture`: 0 for a draft, 1 when finished */
     double denoised_progress;     /* of the last picture sent to the denoiser */
     double samples_per_second;
+    char warning[256]; /* why the last draft is all black, or "" */
     lr_denoise_task denoiser;
 } lr_refiner;
 

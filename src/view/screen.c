@@ -127,7 +127,8 @@ bool lr_screen_update(lr_viewer *viewer, bool new_picture, lr_error *error)
         lr_canvas_draw_panel(canvas, LR_PANEL_TOP, PANEL_COLOR, help);
     else
         lr_canvas_draw_panel(canvas, LR_PANEL_TOP, ERROR_COLOR, viewer->error);
-    lr_canvas_draw_panel(canvas, LR_PANEL_BOTTOM, PANEL_COLOR, viewer->note);
+    lr_canvas_draw_panel(canvas, LR_PANEL_BOTTOM, PANEL_COLOR,
+                         viewer->note[0] ? viewer->note : refiner->warning);
     lr_window_show(viewer->window, canvas->pixels.items, canvas->width, canvas->height);
     update_title(viewer);
     return true;
