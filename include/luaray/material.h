@@ -42,6 +42,10 @@ typedef struct {
     /* pbr only, as in glTF. */
     lr_param specular_color, sheen; /* colours */
     lr_param specular_weight, sheen_roughness, clearcoat, clearcoat_roughness;
+
+    /* Phong only. Its fields are as Blender writes them to MTL files, and it is shaded as the pbr
+     * material that they stand for: see docs/model-formats.md. */
+    bool principled;
 } lr_material_def;
 
 lr_material_def lr_material_defaults(lr_material_kind kind);

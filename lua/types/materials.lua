@@ -64,6 +64,7 @@ function materials.dielectric(fields) end
 ---@field specular? luaray.paint
 ---@field shininess? luaray.scalar
 ---@field reflect? luaray.scalar the mirror part
+---@field principled? boolean the fields are as Blender writes them to MTL, and are shaded as pbr
 ---@field emission? luaray.paint
 ---@field one_sided? boolean emit from the front only
 

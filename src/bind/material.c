@@ -74,6 +74,7 @@ static const lrb_field phong_fields[] = {
     {FIELD("specular", color_param, specular)},
     {FIELD("shininess", scalar_param, shininess)},
     {FIELD("reflect", scalar_param, reflect)},
+    {FIELD("principled", boolean, principled)},
     {FIELD("emission", color_param, emission)},
     {ONE_SIDED},
     SURFACE_FIELDS,

@@ -133,6 +133,7 @@ static bool take_settings(const lr_material_def *def, lr_material_def *kept, lr_
     kept->opacity_cutoff = def->opacity_cutoff;
     kept->single_sided = def->single_sided;
     kept->unlit = def->unlit && def->kind == LR_EMISSIVE;
+    kept->principled = def->principled && def->kind == LR_PHONG;
     if (def->kind == LR_DIELECTRIC || def->kind == LR_PBR) {
         kept->thin = def->thin;
         kept->dispersion = def->dispersion;
@@ -153,7 +154,7 @@ static bool take_params(const lr_material_def *def, lr_material_def *kept, bool 
 {
     const lr_param *number = def->kind == LR_METAL ? &def->fuzz : &def->ior;
     *plain = !(def->one_sided || def->normal_map || def->name || def->single_sided || def->unlit ||
-               def->thin || def->has_priority) &&
+               def->thin || def->has_priority || def->principled) &&
              def->kind != LR_VOLUME && def->dispersion == 0 && def->opacity_cutoff == 0 &&
              def->normal_scale == 1 && def->bump_distance == kept->bump_distance;
     kept->name = def->name;
@@ -275,5 +276,6 @@ void lr_describe_material(lr_description *self, const lr_material_def *def)
     DESCRIBE(dispersion);
     DESCRIBE(has_priority);
     DESCRIBE(priority);
+    DESCRIBE(principled);
 #undef DESCRIBE
 }

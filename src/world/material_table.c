@@ -1,6 +1,7 @@
 #include "world/material_table.h"
 
 #include "base/vec3.h"
+#include "scene/principled.h"
 #include "world/traits.h"
 
 static lr_material_detail detail_of(const lr_material_def *def)
@@ -45,8 +46,8 @@ static bool append_detail(lr_material_table *table, const lr_material_def *def, 
 static bool append_material(lr_material_table *table, const lr_material *material,
                             uint32_t shape_traits, lr_error *error)
 {
-    lr_material_def def =
-        material ? lr_material_definition(material) : lr_material_defaults(LR_LAMBERTIAN);
+    lr_material_def def = material ? lr_material_resolve(lr_material_definition(material))
+                                   : lr_material_defaults(LR_LAMBERTIAN);
     if (def.kind == LR_DIELECTRIC)
         def.color = (lr_param){.value = {1, 1, 1}};
     lr_flat_material flat = {.kind = def.kind,
