@@ -9,6 +9,12 @@
 bool lr_denoise_in_place(lr_denoiser *denoiser, lr_image *picture, lr_effort effort,
                          lr_error *error);
 
+/* The same in two steps, so that other threads can read the picture during the long first one. The
+ * second frees what the first gives. */
+float *lr_denoise_compute(lr_denoiser *denoiser, const lr_image *picture, lr_effort effort,
+                          lr_error *error);
+void lr_denoise_apply(lr_image *picture, float *clean);
+
 static inline bool lr_denoise(lr_denoiser *denoiser, lr_image *picture, const lr_image *albedo,
                               const lr_image *normal, const atomic_bool *cancel, lr_error *error)
 {

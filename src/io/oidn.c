@@ -46,11 +46,11 @@ bool lr_oidn_run(lr_denoiser *denoiser, const lr_oidn_task *task, lr_effort effo
 
 #define OIDN_FUNCTIONS(X)                                                                          \
     X(oidnNewDevice)                                                                               \
-    X(oidnSetDeviceBool) X(oidnSetDeviceInt) X(oidnCommitDevice) X(oidnGetDeviceError)             \
-        X(oidnReleaseDevice) X(oidnNewFilter) X(oidnSetFilterBool) X(oidnSetFilterInt)             \
-            X(oidnSetFilterFloat) X(oidnSetSharedFilterImage) X(oidnUnsetFilterImage)              \
-                X(oidnSetFilterProgressMonitorFunction) X(oidnCommitFilter) X(oidnExecuteFilter)   \
-                    X(oidnReleaseFilter)
+    X(oidnSetDeviceBool)                                                                           \
+    X(oidnSetDeviceInt) X(oidnCommitDevice) X(oidnGetDeviceError) X(oidnReleaseDevice)             \
+        X(oidnNewFilter) X(oidnSetFilterBool) X(oidnSetFilterInt) X(oidnSetSharedFilterImage)      \
+            X(oidnUnsetFilterImage) X(oidnSetFilterProgressMonitorFunction) X(oidnCommitFilter)    \
+                X(oidnExecuteFilter) X(oidnReleaseFilter)
 
 typedef struct {
     OIDN_FUNCTIONS(LR_FUNCTION_POINTER)
@@ -218,7 +218,6 @@ static bool run_filter(const oidn_functions *call, const session *own, const lr_
     set_image(call, own->filter, task, "albedo", task->albedo, 3, 3);
     set_image(call, own->filter, task, "normal", task->albedo ? task->normal : NULL, 3, 3);
     set_image(call, own->filter, task, "output", task->clean, task->channels, task->channels);
-    call->oidnSetFilterFloat(own->filter, "inputScale", task->scale);
     call->oidnSetFilterProgressMonitorFunction(own->filter, should_continue, &stop);
     call->oidnCommitFilter(own->filter);
     call->oidnExecuteFilter(own->filter);

@@ -11,7 +11,6 @@ typedef struct {
     int channels;                 /* 3 or 1 */
     const float *albedo, *normal; /* optional; normals count only beside an albedo */
     float *clean;                 /* `channels` floats a pixel */
-    float scale; /* brings `noisy` to about the range of a display; NAN: found from the image */
 } lr_oidn_task;
 
 /* Several threads may share a denoiser, and a forked child may go on using its parent's. It stops

@@ -121,25 +121,6 @@ static double texel_value(const lr_bitmap *bitmap, size_t texel, size_t channel)
     return ((const float *)bitmap->texels)[i];
 }
 
-bool lr_assets_cut_out(lr_assets *assets, lr_bitmap **bitmap, double cutoff, lr_error *error)
-{
-    const lr_bitmap *source = *bitmap;
-    char identity[96];
-    snprintf(identity, sizeof identity, "cut %p %a", (const void *)source, cutoff);
-    bool fresh;
-    lr_bitmap **slot = slot_for(assets, identity, &fresh, error);
-    if (!slot)
-        return false;
-    uint8_t *texels = fresh ? lr_alloc(texel_count(source), 4, error) : NULL;
-    if (texels) {
-        for (size_t i = 0; i < texel_count(source); i++)
-            texels[4 * i + 3] = texel_value(source, i, 3) >= cutoff ? UINT8_MAX : 0;
-        *slot = lr_bitmap_adopt(source->width, source->height, LR_TEXELS_U8, texels, error);
-    }
-    *bitmap = *slot;
-    return *slot != NULL;
-}
-
 bool lr_assets_apply(lr_assets *assets, const lr_map *map, lr_param *param, lr_error *error)
 {
     if (!map->bitmap)

@@ -36,8 +36,6 @@ bool lr_assets_load(lr_assets *assets, const char *referrer, const char *name, l
                     lr_error *error);
 bool lr_assets_decode(lr_assets *assets, const char *name, const void *bytes, size_t size,
                       lr_bitmap **bitmap, lr_error *error);
-/* Replaces a bitmap by one whose alpha is 1 where it was at least `cutoff`, and 0 elsewhere. */
-bool lr_assets_cut_out(lr_assets *assets, lr_bitmap **bitmap, double cutoff, lr_error *error);
 
 /* Gives the parameter the map as its texture, if there is a map. */
 bool lr_assets_apply(lr_assets *assets, const lr_map *map, lr_param *param, lr_error *error);
