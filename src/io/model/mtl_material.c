@@ -135,16 +135,16 @@ static bool set_phong(const lr_mtl *mtl, lr_assets *assets, lr_material_def *def
     def->specular.value = vec3_splat(0);
     if (!has_highlight(mtl))
         return true;
-    bool principled = is_blenders(mtl);
+    def->principled = is_blenders(mtl);
     lr_mtl_entry shininess = mtl->entries[LR_MTL_NS];
     if (!shininess.given)
         shininess.value = def->shininess.value;
-    else if (!principled) /* Ns is an exponent of the half vector, which turns half as fast. */
+    else if (!def->principled) /* Ns is an exponent of the half vector, which turns half as fast. */
         shininess.value = vec3_scale(shininess.value, 0.25);
     if (!set_param(assets, &mtl->entries[LR_MTL_KS], 1, &def->specular, error) ||
         !set_param(assets, &shininess, 1e6, &def->shininess, error))
         return false;
-    if (principled)
+    if (def->principled)
         return set_blender_metal(mtl, assets, &def->reflect, error);
     if (is_specular_level(mtl))
         def->specular.value = vec3_scale(def->specular.value, FULL_SPECULAR_LEVEL);
