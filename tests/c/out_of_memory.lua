@@ -90,8 +90,13 @@ function scenarios.slices(folder)
   local scene = scene_of(rt.sphere({ 0, 0, 0 }, 3))
   local checkpoint = folder .. "/work.film"
   os.remove(checkpoint)
+  local warning -- a finished render only warns if its last checkpoint fails
+  rt.on_warning(function(message)
+    warning = message
+  end)
   render(scene, { checkpoint = checkpoint })
   local first = render(scene, { checkpoint = checkpoint })
+  assert(not warning, warning)
   local second = render(scene, { first_sample = 2 })
   local depth = render(scene, { passes = { "depth", "normal" }, noise = 0.1 }).passes.depth
   return summary(rt.merge { first, second }) .. summary(depth:visualize())
