@@ -34,7 +34,7 @@ static void cylinder_surface(const surface_query *query, surface *found)
     found->error = vsplat(error);
     found->uv = (vpair){vselect(on_cap, cap.uv.u, found->uv.u), vselect(on_cap, cap.uv.v, p.y)};
     found->along_u = v3_select(on_cap, cap.along_u, found->along_u);
-    found->along_v = v3_select(on_cap, cap.along_v, found->along_v);
+    found->along_v = v3_select(on_cap, cap.along_v, cap.normal);
 }
 
 /* How often a cylinder's caps are sampled rather than its side. */

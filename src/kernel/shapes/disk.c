@@ -12,6 +12,8 @@ static void disk_surface(const surface_query *query, surface *found)
 {
     plane_shape.surface(query, found);
     found->uv = (vpair){0.5F + 0.5F * found->uv.u, 0.5F + 0.5F * found->uv.v};
+    found->along_u.x *= 2;
+    found->along_v.z *= 2;
 }
 
 static v3 sample(const vmatrix *to_world, vpair spot, v3 *normal)

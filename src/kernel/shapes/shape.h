@@ -15,13 +15,18 @@ typedef struct {
 
     bool smooth;
     v3 shading; /* if smooth: a unit vector, or zero where the mesh has no normal */
+    vf bulge;   /* if smooth: the height of the curved surface over the face, on the ray's side */
     bool tinted;
-    v3 tint; /* if tinted; a negative red means none */
+    v3 tint;  /* if tinted; a negative red means none */
+    vf alpha; /* if the geometry has alphas */
 
     /* Only if the world has textures. */
     vpair uv;
-    v3 along_u, along_v; /* the ways in which u and v grow, of any length */
+    v3 along_u, along_v; /* the point's derivatives by u and by v */
     v3 solid_point;      /* moved off any cell boundary that the surface lies in */
+    /* And only if the geometry has uvs2, or tangents. A zero tangent means none. */
+    vpair uv2;
+    v3 along_u2, along_v2, tangent, bitangent;
 } surface;
 
 /* Rays that have hit one geometry, with tmax at the hit. */
