@@ -8,6 +8,8 @@
 
 /* A vector of rays, each where it meets a surface or scatters in fog. */
 typedef struct {
+    const lr_batch *batch;
+    const ray_bank *bank;
     const uint32_t *slots;
     vm live; /* not the list's padding */
     vray ray;
@@ -26,6 +28,8 @@ INLINE void find_interaction(const lr_batch *batch, const ray_bank *bank,
                              const lr_geometry *geometry, const slot_list *rays, size_t first,
                              interaction *self)
 {
+    self->batch = batch;
+    self->bank = bank;
     self->slots = rays->slots + first;
     self->live = vfirst_lanes(rays->count - first);
     vray ray = load_rays(bank->rays, self->slots);
