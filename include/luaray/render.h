@@ -59,7 +59,8 @@ bool lr_job_wait(lr_job *job, double seconds);
 void lr_job_cancel(lr_job *job);
 /* The picture so far, or the result once the job has ended. NULL if the job failed. */
 lr_image *lr_job_image(lr_job *job, lr_error *error);
-/* Once the job has ended: NULL, or the likely reason why its picture is all black. */
+/* Once the job has ended: NULL, or what is amiss with its picture: the likely reason why it is all
+ * black, or why it is not denoised, or why the last checkpoint was not written. */
 const char *lr_job_warning(lr_job *job);
 
 #endif

@@ -32,8 +32,7 @@ static void store_passes(lua_State *L, const lrb_given *given, void *member)
     size_t count = lrb_check_list(L, given->index, given->function, "passes", "a list of names");
     for (size_t i = 1; i <= count; i++) {
         lua_rawgeti(L, given->index, (lua_Integer)i);
-        *(unsigned *)member |=
-            1U << lrb_check_choice(L, -1, given->function, "pass", lrb_pass_names);
+        *(unsigned *)member |= 1U << lrb_check_pass(L, -1, given->function);
         lua_pop(L, 1);
     }
 }

@@ -94,29 +94,12 @@ static void average(const lr_film *film, const double *sums, size_t stride, lr_i
     }
 }
 
-static bool add_aovs(const lr_film *film, lr_image *picture, unsigned passes, lr_error *error)
+void lr_film_develop(const lr_film *film, lr_image *image)
 {
-    for (size_t aov = 0; aov < film->aov_count; aov++) {
-        if (!(passes >> aov_passes[aov] & 1))
-            continue;
-        lr_image *pass = lr_image_add_pass(picture, aov_passes[aov], error);
-        if (!pass)
-            return false;
-        average(film, film->aovs[aov], 3 * film->aov_count, pass);
-    }
-    return true;
-}
-
-lr_image *lr_film_image(const lr_film *film, unsigned passes, lr_error *error)
-{
-    lr_image *image = lr_image_allocate(film->width, film->height, LR_PASS_COLOR, error);
-    if (!image)
-        return NULL;
-    image->sample_counts = lr_duplicate(film->counts, film->pixels, sizeof *film->counts, error);
-    if (!image->sample_counts || !add_aovs(film, image, passes, error)) {
-        lr_release(image);
-        return NULL;
-    }
+    memcpy(image->sample_counts, film->counts, film->pixels * sizeof *film->counts);
+    for (size_t aov = 0; aov < film->aov_count; aov++)
+        if (image->passes[aov_passes[aov]])
+            average(film, film->aovs[aov], 3 * film->aov_count, image->passes[aov_passes[aov]]);
     average(film, film->colors[0], 4, image);
     for (size_t pixel = 0; pixel < film->pixels; pixel++)
         if (!film->counts[pixel])
@@ -124,7 +107,6 @@ lr_image *lr_film_image(const lr_film *film, unsigned passes, lr_error *error)
     image->render_key = film->header->render_key;
     image->info.first_sample = (int)film->header->first_sample;
     image->info.samples = (int)lr_image_most_samples(image);
-    return image;
 }
 
 static const char *mismatch(const lr_film *film, const lr_buffer *stored)

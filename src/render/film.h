@@ -32,8 +32,8 @@ bool lr_film_create(lr_film *film, const lr_render_options *options, lr_key rend
                     lr_error *error);
 /* Ignores a run that does not start where its pixel's samples end. Gives the samples added. */
 uint32_t lr_film_add(lr_film *film, const lr_run *run, const lr_sums *sums);
-/* The means so far, with whichever AOVs are in `passes`. */
-lr_image *lr_film_image(const lr_film *film, unsigned passes, lr_error *error);
+/* Writes the counts and the means so far to a picture of its size, and to the AOVs that it has. */
+void lr_film_develop(const lr_film *film, lr_image *image);
 /* Takes up the work in a checkpoint, and tells whether there was one. */
 bool lr_film_resume(lr_film *film, const char *path, bool *found, lr_error *error);
 

@@ -12,7 +12,7 @@ static void *run_job(void *argument)
 {
     lr_job *job = argument;
     lr_error error = {0};
-    lr_image *result = lr_job_run(job, &error);
+    bool succeeded = lr_job_run(job, &error);
     for (int i = 0; i < job->options.threads; i++) {
         if (job->workers[i])
             lr_free_aligned(job->workers[i]->batch);
@@ -24,10 +24,13 @@ static void *run_job(void *argument)
     pthread_mutex_lock(&job->lock);
     free(job->film.header);
     job->film.header = NULL;
-    job->result = result;
+    if (!succeeded) {
+        lr_release(job->result);
+        job->result = NULL;
+    }
     job->error = error;
     job->ended = true;
-    if (result && !job->cancelled)
+    if (succeeded && !job->cancelled)
         job->progress = 1;
     pthread_cond_broadcast(&job->job_done);
     pthread_mutex_unlock(&job->lock);
@@ -137,7 +140,7 @@ lr_image *lr_job_image(lr_job *job, lr_error *error)
 
 const char *lr_job_warning(lr_job *job)
 {
-    return lr_job_wait(job, 0) ? job->warning : NULL;
+    return lr_job_wait(job, 0) && job->warning.status != LR_OK ? job->warning.message : NULL;
 }
 
 lr_image *lr_render(const lr_scene *scene, const lr_camera *camera,

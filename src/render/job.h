@@ -46,9 +46,9 @@ struct lr_job {
     double next_checkpoint;
     lr_stats stats;
     bool ended;
-    lr_image *result; /* NULL if the job failed */
+    lr_image *result; /* blank until the samples are done; NULL if the job failed */
     lr_error error;
-    const char *warning;
+    lr_error warning; /* LR_OK: none */
 };
 
 #endif

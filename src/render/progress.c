@@ -4,29 +4,61 @@
 
 #include <string.h>
 
-static bool copy_passes(lr_image *picture, const lr_image *source, lr_error *error)
+lr_image *lr_job_blank_picture(const lr_job *job, unsigned passes, lr_error *error)
 {
-    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++) {
-        const lr_image *from = lr_image_pass(source, pass);
-        lr_image *added = from ? lr_image_add_pass(picture, pass, error) : NULL;
-        if (from && !added)
-            return false;
-        if (from)
-            memcpy(added->pixels, from->pixels, lr_image_value_count(added) * sizeof(float));
+    lr_image *picture = lr_image_allocate(job->film.width, job->film.height, LR_PASS_COLOR, error);
+    if (picture)
+        picture->sample_counts = lr_alloc(job->film.pixels, sizeof *picture->sample_counts, error);
+    bool ok = picture && picture->sample_counts;
+    for (lr_pass pass = 0; ok && pass < LR_PASS_LIMIT; pass++)
+        ok = !(passes >> pass & 1) || lr_image_add_pass(picture, pass, error);
+    if (ok)
+        return picture;
+    lr_release(picture);
+    return NULL;
+}
+
+static void copy_passes(lr_image *picture, const lr_image *source)
+{
+    for (lr_pass pass = 0; source && pass < LR_PASS_LIMIT; pass++) {
+        lr_image *to = picture->passes[pass];
+        if (to && source->passes[pass])
+            memcpy(to->pixels, source->passes[pass]->pixels,
+                   lr_image_value_count(to) * sizeof(float));
     }
-    return true;
+}
+
+void lr_job_develop(const lr_job *job, lr_image *picture)
+{
+    lr_film_develop(&job->film, picture);
+    copy_passes(picture, job->center_passes);
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++)
+        if (picture->passes[pass]) {
+            picture->passes[pass]->info.samples = picture->info.samples;
+            picture->passes[pass]->info.first_sample = picture->info.first_sample;
+        }
+    picture->info.stats = job->stats;
+    picture->info.stats.render_seconds = lr_now() - job->started - job->stats.build_seconds;
+}
+
+void lr_job_drop_guides(const lr_job *job, lr_image *picture)
+{
+    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++)
+        if (!lr_wants_pass(&job->options, pass)) {
+            lr_release(picture->passes[pass]);
+            picture->passes[pass] = NULL;
+        }
 }
 
 lr_image *lr_job_picture(const lr_job *job, unsigned passes, lr_error *error)
 {
-    lr_image *picture = lr_film_image(&job->film, passes, error);
-    if (!picture ||
-        (passes && job->center_passes && !copy_passes(picture, job->center_passes, error))) {
-        lr_release(picture);
-        return NULL;
-    }
-    picture->info.stats = job->stats;
-    picture->info.stats.render_seconds = lr_now() - job->started - job->stats.build_seconds;
+    bool is_denoising = !job->film.header;
+    lr_image *picture =
+        is_denoising ? lr_image_copy(job->result, error) : lr_job_blank_picture(job, passes, error);
+    if (picture && is_denoising)
+        lr_job_drop_guides(job, picture);
+    else if (picture)
+        lr_job_develop(job, picture);
     return picture;
 }
 

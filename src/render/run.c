@@ -94,43 +94,53 @@ static bool sample(lr_job *job, lr_error *error)
     return sample_up_to(job, 1, lr_now() + GRACE_SECONDS, error);
 }
 
-static bool denoise(lr_job *job, lr_image *picture, lr_error *error)
+/* Gives back the film first, since the denoiser needs as much memory again. If it fails, the
+ * picture stays as it is. */
+static void denoise(lr_job *job, lr_image *picture)
 {
-    lr_image **passes = picture->passes;
-    bool done = job->cancelled ||
-                lr_denoise(job->options.denoiser, picture, passes[LR_PASS_ALBEDO],
-                           passes[LR_PASS_NORMAL], &job->cancelled, error) ||
-                error->status == LR_ERROR_CANCELLED;
-    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++)
-        if (lr_image_pass(picture, pass) && !lr_wants_pass(&job->options, pass)) {
-            lr_release(passes[pass]);
-            passes[pass] = NULL;
-        }
+    pthread_mutex_lock(&job->lock);
+    free(job->film.header);
+    job->film.header = NULL;
+    pthread_mutex_unlock(&job->lock);
+    lr_error cause = {.status = LR_ERROR_CANCELLED};
+    lr_effort effort = {job->options.threads, &job->cancelled};
+    float *clean =
+        job->cancelled ? NULL : lr_denoise_compute(job->options.denoiser, picture, effort, &cause);
+    if (!clean && cause.status != LR_ERROR_CANCELLED)
+        lr_set_error(&job->warning, cause.status, "the picture is not denoised: %s", cause.message);
+    pthread_mutex_lock(&job->lock);
+    if (clean)
+        lr_denoise_apply(picture, clean);
+    lr_job_drop_guides(job, picture);
     picture->info.stats.render_seconds = lr_now() - job->started - job->stats.build_seconds;
-    return done;
+    pthread_mutex_unlock(&job->lock);
 }
 
-lr_image *lr_job_run(lr_job *job, lr_error *error)
+bool lr_job_run(lr_job *job, lr_error *error)
 {
-    if (job->options.checkpoint && !lr_job_resume(job, error))
-        return NULL;
+    /* Set aside first, so that want of memory cannot cost a finished render. */
+    unsigned guides = job->options.denoiser ? GUIDE_PASSES : 0;
+    job->result = lr_job_blank_picture(job, job->options.passes | guides, error);
+    if (!job->result || (job->options.checkpoint && !lr_job_resume(job, error)))
+        return false;
     bool rendered = build(job, error) && lr_job_center_passes(job, error) && sample(job, error);
-    if ((!rendered && error->status != LR_ERROR_CANCELLED) || !lr_job_save_checkpoint(job, error))
-        return NULL;
-    if (job->abandoned) {
-        lr_fail_cancelled(error);
-        return NULL;
-    }
-    lr_denoiser *denoiser = job->options.denoiser;
+    if (!rendered && error->status != LR_ERROR_CANCELLED)
+        return false;
+    bool finished = rendered && !job->cancelled;
+    if (!lr_job_save_checkpoint(job, finished ? &job->warning : error) && !finished)
+        return false;
+    if (job->abandoned)
+        return lr_fail_cancelled(error);
     pthread_mutex_lock(&job->lock);
-    lr_image *picture =
-        lr_job_picture(job, job->options.passes | (denoiser ? GUIDE_PASSES : 0), error);
+    lr_job_develop(job, job->result);
     pthread_mutex_unlock(&job->lock);
-    if (picture && rendered && !job->cancelled)
-        job->warning = lr_explain_darkness(job->kernel, &job->context, picture);
-    if (picture && denoiser && !denoise(job, picture, error)) {
-        lr_release(picture);
-        return NULL;
-    }
-    return picture;
+    const char *darkness =
+        finished ? lr_explain_darkness(job->kernel, &job->context, job->result) : NULL;
+    if (job->warning.status != LR_OK)
+        lr_prefix_error(&job->warning, "the last checkpoint was not written: ");
+    else if (darkness)
+        lr_set_error(&job->warning, LR_ERROR_ARGUMENT, "%s", darkness);
+    if (guides)
+        denoise(job, job->result);
+    return true;
 }

@@ -4,6 +4,6 @@
 
 #include "render/job.h"
 
-lr_image *lr_job_run(lr_job *job, lr_error *error);
+bool lr_job_run(lr_job *job, lr_error *error);
 
 #endif
