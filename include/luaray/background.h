@@ -4,16 +4,24 @@
 
 #include "texture.h"
 
-typedef enum { LR_BACKGROUND_GRADIENT, LR_BACKGROUND_IMAGE } lr_background_kind;
+typedef enum {
+    LR_BACKGROUND_GRADIENT,
+    LR_BACKGROUND_IMAGE,
+    LR_BACKGROUND_SKY /* a physical sky, with its sun */
+} lr_background_kind;
 
 typedef struct {
     lr_background_kind kind;
     lr_vec3 bottom, top; /* equal for a plain colour */
     lr_source source;    /* equirectangular, with -z in the middle */
-    double rotation;     /* about y */
-    double strength;     /* scales the image */
+    double rotation;     /* of the image, about y */
+    double strength;     /* scales all but a gradient */
+    double elevation;    /* of the sky's sun, from -90 to 90 */
+    double azimuth;      /* 0 is toward -z, and 90 toward +x */
+    double turbidity;    /* from 1, for pure air, to 10, for thick haze */
 } lr_background;
 
+lr_background lr_background_defaults(lr_background_kind kind);
 bool lr_background_check(const lr_background *background, lr_error *error);
 
 #endif

@@ -17,7 +17,8 @@ typedef enum {
     LR_INSTANCE,
     LR_POINT_LIGHT,
     LR_SPOT_LIGHT,
-    LR_SUN_LIGHT
+    LR_SUN_LIGHT,
+    LR_AREA_LIGHT
 } lr_object_kind;
 
 typedef struct {
@@ -63,11 +64,15 @@ typedef struct {
         } group;
         lr_object *instance;
         struct {
-            lr_vec3 position;  /* point, spot */
+            lr_vec3 position;  /* point, spot, area */
             lr_vec3 direction; /* spot, sun: the way the light travels */
-            lr_vec3 strength;  /* radiant intensity, or a sun's irradiance */
+            lr_vec3 strength;  /* radiant intensity; a sun's irradiance; an area's radiance */
             double angle;      /* spot, sun: the full width of the cone */
             double blend;      /* spot: the share of the cone that fades */
+            double radius;     /* point, spot: softens shadows */
+            lr_vec3 lookat;    /* area; spot, in place of `direction` if has_lookat */
+            bool has_lookat;
+            double size[2]; /* area: width and height */
         } light;
     };
 } lr_object_def;

@@ -3,6 +3,7 @@
 #include "bind/bind.h"
 #include "bind/kinds.h"
 #include "bind/source.h"
+#include "scene/background.h"
 
 typedef struct {
     lrb_box box; /* retains the source */
@@ -16,9 +17,7 @@ const lr_background *lrb_background_of(const lrb_box *box)
 
 static void background_defaults(int kind, void *definition)
 {
-    lr_background *background = definition;
-    *background = lr_scene_defaults().background;
-    background->kind = kind;
+    *(lr_background *)definition = lr_background_defaults(kind);
 }
 
 static void background_load(const lrb_box *box, void *definition)
@@ -32,8 +31,7 @@ static bool background_commit(lrb_box *box, void *definition, const lrb_edit *ed
     const lr_background *background = definition;
     if (!lr_background_check(background, error))
         return false;
-    lr_source source = background->source;
-    void *retained = source.bitmap ? lr_retain(source.bitmap) : lr_retain(source.image);
+    void *retained = lr_retain(lr_background_handle(background));
     lr_release(box->handle);
     box->handle = retained;
     ((background_box *)box)->background = *background;
@@ -61,6 +59,14 @@ static const lrb_field image_fields[] = {
     {0},
 };
 
+static const lrb_field sky_fields[] = {
+    {FIELD(elevation, number)},
+    {FIELD(azimuth, number)},
+    {FIELD(turbidity, number)},
+    {FIELD(strength, number)},
+    {0},
+};
+
 const lrb_class lrb_background_class = {"background", .boxed = true};
 
 #define BACKGROUND(name, kind_)                                                                    \
@@ -70,6 +76,7 @@ const lrb_class lrb_background_class = {"background", .boxed = true};
 static const lrb_class classes[] = {
     {BACKGROUND(gradient, LR_BACKGROUND_GRADIENT)},
     {BACKGROUND(image, LR_BACKGROUND_IMAGE)},
+    {BACKGROUND(sky, LR_BACKGROUND_SKY)},
 };
 
 void lrb_push_default_background(lua_State *L)

@@ -29,7 +29,9 @@ static void sanitize(float *values, size_t count)
 
 static void clear_bitmap(void *self)
 {
-    free(((lr_bitmap *)self)->texels);
+    lr_bitmap *bitmap = self;
+    free(bitmap->texels);
+    lr_release(atomic_load(&bitmap->sky_density));
 }
 
 lr_bitmap *lr_bitmap_adopt(int width, int height, lr_texel_format format, void *texels,

@@ -34,7 +34,8 @@ struct lr_bitmap {
     int width, height;
     lr_texel_format format;
     void *texels;
-    lr_key key; /* of size, format and texels */
+    lr_key key;                  /* of size, format and texels */
+    _Atomic(void *) sky_density; /* a handle that a render leaves here; released with the bitmap */
 };
 
 static inline size_t lr_texel_size(lr_texel_format format)

@@ -1,21 +1,47 @@
 #include "scene/check.h"
 #include "scene/description.h"
 
-bool lr_background_check(const lr_background *background, lr_error *error)
+lr_background lr_background_defaults(lr_background_kind kind)
 {
-    if (!lr_check_choice("background kind", (int)background->kind, LR_BACKGROUND_IMAGE, error))
-        return false;
-    if (background->kind == LR_BACKGROUND_IMAGE)
-        return lr_check_source(&background->source, error) &&
-               lr_check_number("rotation", background->rotation, error) &&
-               lr_check_range("strength", background->strength, 0, INFINITY, error);
+    return (lr_background){.kind = kind,
+                           .bottom = {1, 1, 1},
+                           .top = {0.5, 0.7, 1},
+                           .strength = 1,
+                           .elevation = 45,
+                           .turbidity = 2.5};
+}
+
+static bool check_gradient(const lr_background *background, lr_error *error)
+{
     bool plain = vec3_equal(background->bottom, background->top);
     return lr_check_color(plain ? "background" : "bottom", background->bottom, INFINITY, error) &&
            lr_check_color("top", background->top, INFINITY, error);
 }
 
+bool lr_background_check(const lr_background *background, lr_error *error)
+{
+    if (!lr_check_choice("background kind", (int)background->kind, LR_BACKGROUND_SKY, error))
+        return false;
+    if (background->kind == LR_BACKGROUND_GRADIENT)
+        return check_gradient(background, error);
+    if (!lr_check_range("strength", background->strength, 0, INFINITY, error))
+        return false;
+    if (background->kind == LR_BACKGROUND_IMAGE)
+        return lr_check_source(&background->source, error) &&
+               lr_check_number("rotation", background->rotation, error);
+    return lr_check_range("elevation", background->elevation, -90, 90, error) &&
+           lr_check_number("azimuth", background->azimuth, error) &&
+           lr_check_range("turbidity", background->turbidity, 1, 10, error);
+}
+
 void lr_describe_background(lr_description *self, const lr_background *background)
 {
-    if (background->kind != LR_BACKGROUND_IMAGE)
-        lr_describe_number(self, "kind", background->kind, LR_BACKGROUND_GRADIENT);
+    if (background->kind == LR_BACKGROUND_GRADIENT || background->kind == LR_BACKGROUND_IMAGE)
+        return;
+    lr_background usual = lr_background_defaults(LR_BACKGROUND_GRADIENT);
+    lr_describe_number(self, "kind", background->kind, usual.kind);
+    lr_describe_number(self, "strength", background->strength, usual.strength);
+    lr_describe_number(self, "elevation", background->elevation, usual.elevation);
+    lr_describe_number(self, "azimuth", background->azimuth, usual.azimuth);
+    lr_describe_number(self, "turbidity", background->turbidity, usual.turbidity);
 }

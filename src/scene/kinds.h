@@ -26,7 +26,8 @@
     X(INSTANCE, instance, nothing)                                                                 \
     X(POINT_LIGHT, point_light, nothing)                                                           \
     X(SPOT_LIGHT, spot_light, nothing)                                                             \
-    X(SUN_LIGHT, sun_light, nothing)
+    X(SUN_LIGHT, sun_light, nothing)                                                               \
+    X(AREA_LIGHT, area_light, faces)
 
 /* What the kernel intersects: X(KIND, name, unused). A giant is a sphere so large that, from the
  * camera, it is a floor or a wall. */
@@ -39,6 +40,7 @@
 /* Lights that have a position: X(KIND, name), in kernel/lights/NAME.c. */
 #define LR_LIGHT_KINDS(X)                                                                          \
     X(POINT, point)                                                                                \
+    X(QUAD, quad)                                                                                  \
     X(SHAPE, shape)
 
 /* What a kind of material can do. */

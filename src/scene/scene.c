@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "scene/background.h"
 #include "scene/check.h"
 #include "scene/graph.h"
 #include "scene/nesting.h"
@@ -15,21 +16,15 @@ struct lr_scene {
 lr_scene_def lr_scene_defaults(void)
 {
     return (lr_scene_def){
-        .background = {.bottom = {1, 1, 1}, .top = {0.5, 0.7, 1}, .strength = 1},
+        .background = lr_background_defaults(LR_BACKGROUND_GRADIENT),
         .ambient = vec3_splat(0.1),
     };
-}
-
-static void release_source(const lr_scene *scene)
-{
-    lr_release(scene->def.background.source.bitmap);
-    lr_release(scene->def.background.source.image);
 }
 
 static void destroy_scene(void *self)
 {
     lr_scene_clear(self);
-    release_source(self);
+    lr_release(lr_background_handle(&((lr_scene *)self)->def.background));
 }
 
 bool lr_scene_update(lr_scene *scene, const lr_scene_def *def, lr_error *error)
@@ -37,13 +32,9 @@ bool lr_scene_update(lr_scene *scene, const lr_scene_def *def, lr_error *error)
     if (!lr_background_check(&def->background, error) ||
         !lr_check_color("ambient", def->ambient, INFINITY, error))
         return false;
-    lr_scene_def kept = *def;
-    if (kept.background.kind != LR_BACKGROUND_IMAGE)
-        kept.background.source = (lr_source){0};
-    lr_retain(kept.background.source.bitmap);
-    lr_retain(kept.background.source.image);
-    release_source(scene);
-    scene->def = kept;
+    lr_retain(lr_background_handle(&def->background));
+    lr_release(lr_background_handle(&scene->def.background));
+    scene->def = *def;
     return true;
 }
 

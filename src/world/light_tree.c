@@ -1,55 +1,95 @@
-/* The tree that lets a point choose among lights by their power and distance (Conty Estevez and
- * Kulla, "Importance sampling of many lights with adaptive tree splitting", 2018, without cones).
- */
 #include "world/light_tree.h"
-
-#include "base/vec3.h"
 
 #include <string.h>
 
 enum { WIDTH = 2 };
 
-/* Fills in a node, whose bounds are set, and all below it. */
-static void fill(lr_world *world, const lr_bvh *bvh, const float *powers, uint32_t index,
-                 uint32_t link)
+/* Widens each cone, in radians, past what the kernel's floats can get wrong. */
+static const double CONE_MARGIN = 2e-3;
+
+/* The narrowest cone that holds both. */
+static lr_light_cone join_cones(lr_light_cone wide, lr_light_cone narrow)
 {
-    lr_light_node *nodes = world->light_nodes.items, *node = &nodes[index];
-    if (link & LR_LINK_LEAF) {
-        uint32_t light = bvh->order[lr_leaf_first(link)];
-        world->lights.items[light].node = index;
-        node->link = LR_LINK_LEAF | light;
-        node->power = powers[light];
-        return;
-    }
-    const float *source = bvh->nodes + (size_t)link * LR_NODE_FIELDS * WIDTH;
-    node->link = (uint32_t)world->light_nodes.count;
-    world->light_nodes.count += WIDTH;
-    for (uint32_t i = 0; i < WIDTH; i++) {
-        lr_light_node *child = &nodes[node->link + i];
-        child->parent = index;
-        for (size_t axis = 0; axis < 3; axis++) {
-            float half_extent = source[(LR_NODE_HALF_EXTENT + axis) * WIDTH + i];
-            child->center[axis] = source[(LR_NODE_CENTER + axis) * WIDTH + i];
-            child->radius_squared += half_extent * half_extent;
-        }
-        memcpy(&link, source + (size_t)LR_NODE_LINK * WIDTH + i, sizeof link);
-        fill(world, bvh, powers, node->link + i, link);
-        node->power += child->power;
-    }
+    if (wide.angle < narrow.angle)
+        return join_cones(narrow, wide);
+    wide.spills |= narrow.spills;
+    if (wide.angle >= LR_PI)
+        return wide;
+    double cosine = vec3_dot(wide.axis, narrow.axis);
+    lr_vec3 aside = vec3_sub(narrow.axis, vec3_scale(wide.axis, cosine));
+    double sine = vec3_length(aside), turn = (atan2(sine, cosine) + narrow.angle - wide.angle) / 2;
+    if (turn <= 0)
+        return wide;
+    if (sine < 1e-6) /* there is no way to turn */
+        return cosine > 0 ? wide : LR_EVERY_WAY;
+    wide.axis = vec3_add(vec3_scale(wide.axis, cos(turn)), vec3_scale(aside, sin(turn) / sine));
+    wide.angle += turn;
+    return wide;
 }
 
-bool lr_build_light_tree(lr_builder *self, lr_box *boxes, const float *powers)
+typedef struct {
+    lr_world *world;
+    const lr_bvh *bvh;
+    const lr_light_leaf *leaves;
+} tree_source;
+
+static lr_light_cone fill(const tree_source *from, uint32_t index, uint32_t link);
+
+static lr_light_cone fill_children(const tree_source *from, uint32_t index, uint32_t link)
+{
+    lr_light_node *nodes = from->world->light_nodes.items, *node = &nodes[index];
+    const float *source = from->bvh->nodes + (size_t)link * LR_NODE_FIELDS * WIDTH;
+    node->link = (uint32_t)from->world->light_nodes.count;
+    from->world->light_nodes.count += WIDTH;
+    lr_light_cone cones[WIDTH];
+    for (uint32_t i = 0; i < WIDTH; i++) {
+        lr_light_node *child = &nodes[node->link + i];
+        float half_extent[3];
+        for (size_t axis = 0; axis < 3; axis++) {
+            half_extent[axis] = source[(LR_NODE_HALF_EXTENT + axis) * WIDTH + i];
+            child->center[axis] = source[(LR_NODE_CENTER + axis) * WIDTH + i];
+        }
+        child->radius = (float)vec3_length(vec3_from_floats(half_extent));
+        child->parent = index;
+        memcpy(&link, source + (size_t)LR_NODE_LINK * WIDTH + i, sizeof link);
+        cones[i] = fill(from, node->link + i, link);
+        node->power += child->power;
+    }
+    return join_cones(cones[0], cones[1]);
+}
+
+/* Fills in a node, whose bounds are set, and all below it. */
+static lr_light_cone fill(const tree_source *from, uint32_t index, uint32_t link)
+{
+    lr_light_node *node = &from->world->light_nodes.items[index];
+    lr_light_cone cone;
+    if (link & LR_LINK_LEAF) {
+        const lr_light_leaf *leaf = &from->leaves[from->bvh->order[lr_leaf_first(link)]];
+        from->world->lights.items[leaf->light].node = index;
+        node->link = LR_LINK_LEAF | leaf->light;
+        node->power = leaf->power;
+        cone = leaf->cone;
+        from->world->has_light_cones |= cone.angle < LR_PI;
+    } else {
+        cone = fill_children(from, index, link);
+    }
+    vec3_to_floats(cone.axis, node->axis);
+    node->cosine = (float)cos(fmin(cone.angle + CONE_MARGIN, LR_PI));
+    node->spill = cone.spills;
+    return cone;
+}
+
+bool lr_build_light_tree(lr_builder *self, lr_box *boxes, const lr_light_leaf *leaves, size_t count)
 {
     lr_world *world = self->world;
     lr_bvh_shape shape = {.width = WIDTH, .leaf_size = 1, .split_size = 1};
     lr_bvh bvh;
-    if (!lr_bvh_build(boxes, world->lights.count, shape, self->effort, &bvh, self->error))
+    if (!lr_bvh_build(boxes, count, shape, self->effort, &bvh, self->error))
         return false;
-    world->light_nodes.items =
-        lr_alloc(2 * world->lights.count, sizeof(lr_light_node), self->error);
+    world->light_nodes.items = lr_alloc(2 * count, sizeof(lr_light_node), self->error);
     if (world->light_nodes.items) {
         world->light_nodes.count = WIDTH;
-        fill(world, &bvh, powers, 0, bvh.root);
+        fill(&(tree_source){world, &bvh, leaves}, 0, bvh.root);
     }
     lr_free_aligned(bvh.nodes);
     free(bvh.order);

@@ -43,11 +43,9 @@ static bool append_detail(lr_material_table *table, const lr_material_def *def, 
     return frozen && lr_array_push(&table->details, detail, error);
 }
 
-static bool append_material(lr_material_table *table, const lr_material *material,
-                            uint32_t shape_traits, lr_error *error)
+bool lr_table_append(lr_material_table *table, lr_material_def def, uint32_t shape_traits,
+                     lr_error *error)
 {
-    lr_material_def def = material ? lr_material_resolve(lr_material_definition(material))
-                                   : lr_material_defaults(LR_LAMBERTIAN);
     if (def.kind == LR_DIELECTRIC)
         def.color = (lr_param){.value = {1, 1, 1}};
     lr_flat_material flat = {.kind = def.kind,
@@ -65,6 +63,14 @@ static bool append_material(lr_material_table *table, const lr_material *materia
     }
     table->traits |= flat.traits;
     return lr_array_push(&table->materials, flat, error);
+}
+
+static bool append_material(lr_material_table *table, const lr_material *material,
+                            uint32_t shape_traits, lr_error *error)
+{
+    lr_material_def def = material ? lr_material_resolve(lr_material_definition(material))
+                                   : lr_material_defaults(LR_LAMBERTIAN);
+    return lr_table_append(table, def, shape_traits, error);
 }
 
 /* Adds a run of materials once for each owner and set of traits. */

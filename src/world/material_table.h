@@ -89,6 +89,9 @@ bool lr_table_add_material(lr_material_table *table, const lr_material *material
 /* A mesh's materials lie side by side, in its own order. */
 bool lr_table_add_mesh(lr_material_table *table, const lr_mesh *mesh, uint32_t shape_traits,
                        uint32_t *first, lr_error *error);
+/* Adds a material that has no handle, as the last. */
+bool lr_table_append(lr_material_table *table, lr_material_def def, uint32_t shape_traits,
+                     lr_error *error);
 void lr_material_table_free(lr_material_table *table);
 
 #endif

@@ -93,9 +93,9 @@ static bool describe(capture *self, const lr_object_def *def, const lr_inherited
     if (kind->role == LR_ROLE_SHAPE)
         return describe_shape(self, def, from->material, item);
     lr_transform form = kind->form(def);
-    item->light.strength = def->light.strength;
-    item->light.angle = def->kind == LR_POINT_LIGHT ? 360 : def->light.angle;
-    return add_transform(self, &form, &item->form);
+    return lr_capture_light(def, self->material_table, &item->light, &item->material,
+                            self->error) &&
+           add_transform(self, &form, &item->form);
 }
 
 static bool add_object(capture *self, const lr_object *object, lr_inherited from)

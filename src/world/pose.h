@@ -4,6 +4,7 @@
 
 #include "scene/camera.h"
 #include "scene/objects/class.h"
+#include "world/light_item.h"
 #include "world/material_table.h"
 
 /* One placement of an object. Groups and instances come before their contents. */
@@ -24,10 +25,7 @@ typedef struct {
             lr_vec3 center, center2;
             double radius;
         } sphere;
-        struct {
-            lr_vec3 strength;
-            double angle;
-        } light;
+        lr_light_item light;
     };
 } lr_item;
 

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/threads.h"
-#include "base/vec3.h"
 #include "scene/key.h"
 
 static void clear_shot(void *self)
@@ -11,23 +10,7 @@ static void clear_shot(void *self)
     for (int i = 0; i < shot->pose_count; i++)
         lr_pose_free(&shot->poses[i]);
     lr_material_table_free(&shot->material_table);
-}
-
-static bool capture_sky(lr_shot *shot, const lr_scene_def *def, lr_error *error)
-{
-    const lr_background *background = &def->background;
-    lr_sky *sky = &shot->sky;
-    vec3_to_floats(def->ambient, sky->ambient);
-    if (background->kind == LR_BACKGROUND_IMAGE) {
-        sky->turns = (float)(fmod(background->rotation, 360) / 360);
-        sky->strength = (float)background->strength;
-        return lr_table_add_source(&shot->material_table.maps, background->source, &sky->bitmap,
-                                   error);
-    }
-    sky->bitmap = LR_NO_INDEX;
-    vec3_to_floats(background->bottom, sky->bottom);
-    vec3_to_floats(background->top, sky->top);
-    return true;
+    lr_sky_free(&shot->sky);
 }
 
 static bool check_camera(const lr_camera *camera, lr_error *error)
@@ -54,7 +37,8 @@ lr_shot *lr_shot_capture(const lr_scene *scene, const lr_camera *camera, lr_erro
     shot->pose_count = 1;
     shot->projection = camera->projection;
     if (!capture(&shot->poses[0], &shot->material_table, scene, camera, error) ||
-        !capture_sky(shot, lr_scene_definition(scene), error)) {
+        !lr_sky_capture(&shot->sky, &shot->material_table.maps, lr_scene_definition(scene),
+                        error)) {
         lr_release(shot);
         return NULL;
     }

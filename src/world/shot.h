@@ -2,14 +2,8 @@
 #ifndef LR_WORLD_SHOT_H
 #define LR_WORLD_SHOT_H
 
+#include "world/background.h"
 #include "world/pose.h"
-
-typedef struct {
-    float bottom[3], top[3];
-    uint32_t bitmap; /* LR_NO_INDEX: the gradient */
-    float turns, strength;
-    float ambient[3];
-} lr_sky;
 
 /* Only places move: all else comes from the first pose. */
 struct lr_shot {

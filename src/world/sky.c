@@ -4,6 +4,7 @@
 
 #include "base/vec3.h"
 #include "image/image.h"
+#include "world/daylight.h"
 
 enum { MAX_COLUMNS = 1024, MAX_ROWS = 512, MIN_CELLS = 32 };
 
@@ -70,27 +71,64 @@ static double accumulate(const double *weights, uint32_t count, float *sums)
     return total;
 }
 
-bool lr_measure_sky(lr_builder *self)
+/* The handle that owns a density's sums. */
+typedef struct {
+    lr_handle handle;
+    lr_sky_density grid;
+    float sums[];
+} density_block;
+
+static density_block *create_density(uint32_t columns, uint32_t rows, lr_error *error)
 {
-    const lr_sky *sky = &self->shot->sky;
-    if (sky->bitmap == LR_NO_INDEX || sky->strength == 0)
-        return true;
-    const lr_bitmap *bitmap = self->shot->material_table.maps.bitmaps.items[sky->bitmap];
-    lr_sky_density *grid = &self->world->sky_density;
-    grid->columns = grid_size(bitmap->width, MAX_COLUMNS);
-    grid->rows = grid_size(bitmap->height, MAX_ROWS);
-    size_t stride = grid->columns + 1;
-    grid->down = lr_alloc_raw(grid->rows + 1, sizeof(float), self->error);
-    grid->across = lr_alloc_raw(grid->rows * stride, sizeof(float), self->error);
-    if (!grid->down || !grid->across)
-        return false;
+    size_t count = rows + 1 + (size_t)rows * (columns + 1);
+    density_block *block = lr_handle_create(sizeof *block + count * sizeof(float), NULL, error);
+    if (block)
+        block->grid = (lr_sky_density){columns, rows, block->sums, block->sums + rows + 1, block};
+    return block;
+}
+
+static density_block *measure_bitmap(const lr_builder *self, const lr_bitmap *bitmap)
+{
+    density_block *block = create_density(grid_size(bitmap->width, MAX_COLUMNS),
+                                          grid_size(bitmap->height, MAX_ROWS), self->error);
+    if (!block)
+        return NULL;
+    lr_sky_density *grid = &block->grid;
     double cells[MAX_COLUMNS], rows[MAX_ROWS];
     for (uint32_t row = 0; row < grid->rows; row++) {
         for (uint32_t column = 0; column < grid->columns; column++)
             cells[column] = cell_brightness(bitmap, grid, column, row);
-        rows[row] = accumulate(cells, grid->columns, grid->across + row * stride) *
-                    sin(LR_PI * (row + 0.5) / grid->rows);
+        rows[row] =
+            accumulate(cells, grid->columns, grid->across + (size_t)row * (grid->columns + 1)) *
+            sin(LR_PI * (row + 0.5) / grid->rows);
     }
     accumulate(rows, grid->rows, grid->down);
+    return block;
+}
+
+/* The density stays with the bitmap, for later renders. */
+static bool add_image_density(lr_builder *self, lr_bitmap *bitmap)
+{
+    void *kept = atomic_load(&bitmap->sky_density);
+    if (!kept) {
+        density_block *made = measure_bitmap(self, bitmap);
+        if (!made)
+            return false;
+        if (atomic_compare_exchange_strong(&bitmap->sky_density, &kept, made))
+            kept = made;
+        else
+            lr_release(made); /* another render was first */
+    }
+    self->world->sky_density = ((density_block *)lr_retain(kept))->grid;
     return true;
+}
+
+bool lr_measure_sky(lr_builder *self)
+{
+    const lr_sky *sky = &self->shot->sky;
+    if (sky->strength == 0)
+        return true;
+    if (sky->kind == LR_BACKGROUND_SKY)
+        return lr_add_daylight(self);
+    return add_image_density(self, self->shot->material_table.maps.bitmaps.items[sky->bitmap]);
 }

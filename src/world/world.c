@@ -102,8 +102,8 @@ void lr_world_free(lr_world *world)
     free(world->ranks.items);
     free(world->light_nodes.items);
     free(world->suns.items);
-    free(world->sky_density.down);
-    free(world->sky_density.across);
+    lr_release(world->sky_density.owner);
+    lr_release(world->daylight);
     free(world->views.items);
     free(world->memory.items);
     free(world);

@@ -6,6 +6,7 @@
 #define LR_WORLD_WORLD_H
 
 #include "accel/bvh.h"
+#include "world/light_records.h"
 #include "world/shot.h"
 
 /* Leaves lie in the tree's order, each as `fields` arrays with one value a primitive. */
@@ -61,11 +62,6 @@ typedef struct {
     float rows[3][4];
 } lr_matrix;
 
-/* Matrices spread evenly over the shutter, blended linearly. The first of all is the identity. */
-typedef struct {
-    uint32_t first, segments;
-} lr_track;
-
 typedef struct {
     lr_track track;
     uint32_t material, material_mask;
@@ -74,44 +70,6 @@ typedef struct {
     uint32_t ranks;       /* where its primitives' light numbers start; LR_NO_INDEX: in order */
     uint32_t item;
 } lr_instance;
-
-/* A point shines along y, within a cone. A shape is a unit one, placed by the light's track; a unit
- * triangle lies between the origin, x and z. */
-typedef struct {
-    lr_track track;
-    uint32_t kind, node; /* an lr_light_kind, and its leaf in the light tree */
-    union {
-        struct {
-            float intensity[3], least_cosine;
-        };
-        struct {
-            uint32_t instance, primitive;
-            uint32_t shape;    /* an lr_geometry_kind */
-            uint32_t is_round; /* a sphere that is not stretched */
-        };
-    };
-} lr_light;
-
-/* A binary tree. Node 0 is the root, node 1 is unused, and siblings are 2n and 2n + 1. */
-typedef struct {
-    float center[3], radius_squared;
-    float power;
-    uint32_t link; /* the first child, or LR_LINK_LEAF and a light */
-    uint32_t parent, unused;
-} lr_light_node;
-
-typedef struct {
-    float toward[3];
-    float spread; /* 1 - cos of its angular radius */
-    float irradiance[3], unused;
-} lr_sun;
-
-/* Running sums, from 0 to 1, of the brightness in a grid over an image background: for the rows
- * (rows + 1 values), and within each row (columns + 1 values). Both counts are powers of two. */
-typedef struct {
-    uint32_t columns, rows;
-    float *down, *across;
-} lr_sky_density;
 
 typedef struct {
     lr_matrix to_world;
@@ -133,8 +91,10 @@ typedef struct {
     size_t point_count;
     LR_ARRAY(uint32_t) ranks; /* LR_NO_INDEX for a primitive that does not glow */
     LR_ARRAY(lr_light_node) light_nodes;
+    bool has_light_cones; /* some light does not shine every way */
     LR_ARRAY(lr_sun) suns;
     lr_sky_density sky_density; /* no rows if the sky is not sampled */
+    lr_bitmap *daylight;        /* a physical sky's table; see daylight.h */
 
     LR_ARRAY(lr_flat_view) views; /* spread evenly over the shutter */
     LR_ARRAY(void *) memory;      /* what the geometries point to */

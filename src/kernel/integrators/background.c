@@ -11,7 +11,7 @@ void add_background(lr_batch *batch, const slot_list *escaped)
             batch->radiance[escaped->slots[i]][3] = 0;
         return;
     }
-    /* Like other lights, a sun is no shape: the camera does not see it. */
+    /* Like other lights, a sun is no shape: the camera sees only that of a physical sky. */
     bool suns = world->suns.count && batch->bounce && batch->context->mode == LR_MODE_PATH;
     for (const uint32_t *slots = escaped->slots; slots < escaped->slots + escaped->count;
          slots += LANES) {
@@ -20,6 +20,8 @@ void add_background(lr_batch *batch, const slot_list *escaped)
         v3 light = sky_radiance(world, VECTOR(ray, direction), NUMBER(path, pdf));
         if (suns)
             light = v3_add(light, sun_radiance(world, VECTOR(ray, direction), NUMBER(path, pdf)));
+        else if (world->daylight)
+            light = v3_add(light, sky_sun_radiance(world, VECTOR(ray, direction)));
         add_radiance(batch, slots, v3_mul(VECTOR(path, throughput), light), batch->bounce);
     }
 }

@@ -31,9 +31,12 @@ static void sample_lights(lr_batch *batch, const interaction *isect, const vpath
     lanes &= vhas(isect->material.traits, LR_EVALUATES);
     if (!vany(lanes))
         return;
-    light_sample light = sample_light(
-        batch->world, spawn_origin(isect, vno_lanes()), load_times(batch, isect->slots),
-        draw_one(batch, path->random, FOR_LIGHT), draw_pair(batch, path->random, FOR_LIGHT_POINT));
+    receiver at = {spawn_origin(isect, vno_lanes()), isect->incoming.normal,
+                   vhas(isect->material.traits, LR_TRANSMITS) |
+                       vhas(isect->material.traits, LR_IS_VOLUME)};
+    light_sample light = sample_light(batch->world, &at, load_times(batch, isect->slots),
+                                      draw_pair(batch, path->random, FOR_LIGHT),
+                                      draw_pair(batch, path->random, FOR_LIGHT_POINT));
     bsdf_value found = eval_bsdf(batch, &isect->material, &isect->incoming, light.direction);
     v3 weight = v3_mul(v3_mul(path->throughput, light.weight),
                        v3_scale(found.value, mis_weight(light.pdf, found.pdf)));

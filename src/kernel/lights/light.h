@@ -6,15 +6,30 @@
 
 typedef struct {
     v3 direction;
-    vf tmax;   /* for the shadow ray */
-    v3 weight; /* radiance / pdf; for a shape, 1 / pdf */
-    vf pdf;    /* per solid angle, with the picks; 0 if no bounce could find this light */
+    vf tmax;                /* for the shadow ray */
+    v3 weight;              /* radiance / pdf; for a shape, 1 / pdf */
+    vf pdf;                 /* for MIS, per solid angle; 0 if no bounce could find this light */
     vu instance, primitive; /* the shape to hit, or LR_NO_INDEX to hit nothing */
     vf side;                /* of a curved shape: -1 going in, 1 coming out; otherwise 0 */
     vu light;               /* in world->lights, or LR_NO_INDEX */
     vf distance;            /* to the point on that light */
 } light_sample;
 
+/* A point that is being lit. Its normal only steers the choice of a light. */
+typedef struct {
+    v3 point, normal;
+    vm is_two_sided; /* light from behind counts too */
+} receiver;
+
+/* A guess at how much of the light from a direction counts, which is never quite 0. `slack` is the
+ * sine of the light's angular radius. */
+INLINE vf facing_share(const receiver *at, v3 direction, vf slack)
+{
+    return vselect(at->is_two_sided, vsplat(1),
+                   vclamp(v3_dot(at->normal, direction) + slack, 1e-4F, 1));
+}
+
+/* Each sun, the sky and the tree of all other lights. For MIS, each counts as equally likely. */
 INLINE size_t light_group_count(const lr_world *world)
 {
     return world->suns.count + (world->sky_density.rows != 0) + (world->lights.count != 0);
@@ -38,6 +53,17 @@ INLINE light_sample distant_light(v3 direction, v3 weight, vf pdf)
     return (light_sample){direction, vsplat(FAR),           weight,
                           pdf,       vsplat_u(LR_NO_INDEX), vsplat_u(0),
                           vsplat(0), vsplat_u(LR_NO_INDEX), vsplat(FAR)};
+}
+
+/* Zero in place of the infinity or NaN of a light seen edge-on, or with no area. */
+INLINE vf usable_pdf(vf pdf)
+{
+    return vkeep(vless(pdf, vsplat(1e30F)), pdf);
+}
+
+INLINE v3 weight_of_pdf(vf pdf)
+{
+    return v3_grey(vkeep(vless(vsplat(1e-20F), pdf), 1 / pdf));
 }
 
 /* Lights from world->lights, at a ray's time. */

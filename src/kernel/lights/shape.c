@@ -40,12 +40,6 @@ INLINE vf area_pdf(const glowing_shape *light, v3 gap, v3 normal)
     return per_area * squared * (vsqrt(squared) / vabs(v3_dot(gap, normal)));
 }
 
-/* Zero in place of the infinity or NaN of a light seen edge-on, or with no area. */
-INLINE vf usable(vf pdf)
-{
-    return vkeep(vless(pdf, vsplat(1e30F)), pdf);
-}
-
 static void sample_area(const glowing_shape *light, v3 from, vpair spot, light_sample *found)
 {
     v3 point = v3_zero(), normal = v3_zero();
@@ -91,8 +85,8 @@ static light_sample sample(const lr_world *world, const placed_light *placed, vm
         cone.side = vsplat(-1);
         found = choose_light(in_cone, cone, found);
     }
-    found.pdf = usable(found.pdf);
-    found.weight = v3_grey(vkeep(vless(vsplat(1e-20F), found.pdf), 1 / found.pdf));
+    found.pdf = usable_pdf(found.pdf);
+    found.weight = weight_of_pdf(found.pdf);
     return found;
 }
 
@@ -104,8 +98,8 @@ static vf pdf(const lr_world *world, const placed_light *placed, vm lanes, v3 fr
                            vis(INTEGER(row, is_round), 1)};
     vm in_cone, going_in = vnegative(v3_dot(direction, hit->normal)) ^ hit->inverted;
     vf cone_pdf = (0.5F / PI) / cone_drop(&light, from, &in_cone);
-    return usable(vselect(in_cone, vkeep(going_in, cone_pdf),
-                          area_pdf(&light, v3_sub(hit->point, from), hit->normal)));
+    return usable_pdf(vselect(in_cone, vkeep(going_in, cone_pdf),
+                              area_pdf(&light, v3_sub(hit->point, from), hit->normal)));
 }
 
 const light_class shape_light = {sample, pdf};

@@ -1,5 +1,6 @@
 #include "kernel/lights/sky.h"
 
+#include "image/image.h"
 #include "kernel/shading/texture.h"
 
 /* A place in the background image, from its top left, with the sine of the angle from straight up.
@@ -80,11 +81,29 @@ static v3 weighted_image_light(const lr_world *world, v3 d, vf bounce_pdf)
                                                       (float)light_group_count(world)));
 }
 
+/* The table's first and last texels lie at 0 and 1; see world/daylight.h. */
+static v3 daylight_radiance(const lr_world *world, v3 d)
+{
+    const lr_bitmap *table = world->daylight;
+    vf around = vatan2(d.x, -d.z) - world->shot->sky.turns;
+    vf up = vatan2(d.y, vsqrt(vfma(d.x, d.x, d.z * d.z)));
+    vpair place = {vsqrt(2 * vabs(around - vround(around))),
+                   0.5F + vflip_sign(vsqrt(vabs(up)), up)};
+    place.u =
+        vlerp(vsplat(0.5F), vsplat((float)table->width - 0.5F), place.u) / (float)table->width;
+    place.v =
+        vlerp(vsplat(0.5F), vsplat((float)table->height - 0.5F), place.v) / (float)table->height;
+    return v3_scale(filter_bitmap(table, place, LR_WRAP_CLAMP, LR_WRAP_CLAMP, false).color,
+                    vsplat(world->shot->sky.strength));
+}
+
 v3 sky_radiance(const lr_world *world, v3 direction, vf bounce_pdf)
 {
     const lr_sky *sky = &world->shot->sky;
     if (sky->bitmap != LR_NO_INDEX)
         return weighted_image_light(world, direction, bounce_pdf);
+    if (world->daylight)
+        return daylight_radiance(world, direction);
     return v3_lerp(v3_splat(sky->bottom), v3_splat(sky->top),
                    vfma(direction.y, vsplat(0.5F), vsplat(0.5F)));
 }

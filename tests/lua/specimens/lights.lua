@@ -6,6 +6,8 @@ return {
   ["light.point"] = { position = Y },
   ["light.spot"] = { position = Y },
   ["light.sun"] = {},
+  ["light.area"] = { position = Y },
   ["background.gradient"] = {},
+  ["background.sky"] = {},
   ["background.image"] = { source = rt.image(2, 2) },
 }
