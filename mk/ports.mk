@@ -18,7 +18,7 @@ $(BUILD)/cross/stb:
 MINGW_CC := clang --target=x86_64-w64-mingw32
 MINGW_LINK = -fuse-ld=lld -L$(dir $(shell x86_64-w64-mingw32-gcc-posix -print-libgcc-file-name))
 WIN := $(BUILD)/windows
-FOR_WINDOWS = BUILD=$(WIN) MINIMAL=1 CC='$(MINGW_CC)' AR=x86_64-w64-mingw32-ar CFLAGS=-O2 \
+FOR_WINDOWS = BUILD=$(WIN) MINIMAL=1 CC='$(MINGW_CC)' AR=x86_64-w64-mingw32-ar \
   CPPFLAGS='-isystem $(BUILD)/cross -isystem $(CMOCKA_SOURCE)/include' \
   LDFLAGS='$(MINGW_LINK) -L$(WIN)' LUA_INCDIR=$(LUA_SOURCE) LUA_LIBS=$(WIN)/lua54.dll
 WINE_ENV := WINEPREFIX='$(abspath $(WIN))/wine' WINEDEBUG=-all LC_ALL=C.UTF-8 \
@@ -79,7 +79,7 @@ test-aarch64:
 	@$(MAKE) BUILD=$(BUILD)/aarch64 MINIMAL=1 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
 	  CPPFLAGS='-isystem $(ARM64)/usr/include -isystem $(ARM64)/usr/include/aarch64-linux-gnu' \
 	  LUA_INCDIR=$(ARM64)/usr/include/lua5.4 LDFLAGS='-L$(ARM64_LIBS) -Wl,-rpath,$(ARM64_LIBS)' \
-	  CFLAGS=-O2 EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+	  EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
 	  $(call tests,$(KERNEL_TESTS) scene_ film platform) test-c
 
 # ---- Lua 5.5 ----
