@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "io/codec.h"
 
-#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -71,7 +70,7 @@ lr_image *through_format(const lr_image *image, const char *format)
 }
 
 typedef struct {
-    int origin;
+    char *origin;
     char path[32];
 } scratch_folder;
 
@@ -80,7 +79,7 @@ int enter_scratch_folder(void **state)
     scratch_folder *folder = malloc(sizeof *folder);
     if (!folder)
         return -1;
-    *folder = (scratch_folder){open(".", O_RDONLY | O_CLOEXEC), "/tmp/luaray-XXXXXX"};
+    *folder = (scratch_folder){getcwd(NULL, 0), "/tmp/luaray-XXXXXX"};
     *state = folder;
     return mkdtemp(folder->path) ? chdir(folder->path) : -1;
 }
@@ -94,8 +93,8 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 int leave_scratch_folder(void **state)
 {
     scratch_folder *folder = *state;
-    int failed = fchdir(folder->origin) | nftw(folder->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    close(folder->origin);
+    int failed = chdir(folder->origin) | nftw(folder->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    free(folder->origin);
     free(folder);
     return failed;
 }
