@@ -1,26 +1,48 @@
 #include "kernel/interaction.h"
 
-static v3 bumped(v3 normal, const surface *hit, v3 bump)
-{
-    v3 tangent =
-        v3_normalize_any(v3_add_scaled(hit->along_u, normal, -v3_dot(hit->along_u, normal)));
-    v3 bitangent = v3_cross(normal, tangent);
-    bitangent = v3_flip_sign(bitangent, v3_dot(bitangent, hit->along_v));
-    vmatrix context = {.x = tangent, .y = bitangent, .z = normal};
-    return v3_normalize(matrix_vector(&context, bump));
-}
+#include "kernel/shading/normals.h"
 
-/* A shading normal can face away from a ray that the geometry faces; it is then tipped toward it.
- */
+/* Smooth normals let light into a coarse glass mesh at angles at which it can hardly get out. From
+ * this bounce on, when the difference no longer shows, the faces' own normals let it go. */
+enum { FIRST_FACETED_BOUNCE = 12 };
+
+/* Lanes whose `normal` is zero, or not a number, keep the geometry's. */
 static void shade_with(v3 normal, interaction *self)
 {
-    const float least_cosine = 1e-3F;
+    v3 direction = self->ray.direction;
     vm usable = vless(vsplat(0.5F), v3_dot(normal, normal));
     normal = v3_flip_sign(normal, v3_dot(normal, self->facing));
-    vf shortfall = vmax(least_cosine + v3_dot(normal, self->ray.direction), vsplat(0));
-    normal = v3_normalize(v3_add_scaled(normal, self->ray.direction, -shortfall));
-    self->incoming.normal = v3_select(usable, normal, self->facing);
-    self->incoming.cosine = vabs(v3_dot(self->incoming.normal, self->ray.direction));
+    normal = keep_reflection_outside(normal, self->facing, direction,
+                                     usable & ~vis(self->material.kind, LR_LAMBERTIAN));
+    self->incoming.normal = v3_select(usable, face_ray(normal, direction), self->facing);
+    self->incoming.cosine = vabs(v3_dot(self->incoming.normal, direction));
+}
+
+/* Gives the lanes whose `normal` the textures have bent. */
+static vm apply_textures(const lr_world *world, const lr_geometry *geometry, vm lanes,
+                         interaction *self, v3 *normal)
+{
+    const lr_material_table *table = world->material_table;
+    const surface *hit = &self->surface;
+    material *look = &self->material;
+    texture_coords place = {hit->solid_point, hit->uv, geometry->uvs2 ? hit->uv2 : hit->uv};
+    uint32_t slots = mapped_slots(table, look, lanes);
+    v3 own_color = look->color;
+    apply_maps(table, &place, slots, lanes, look);
+    /* A sphere's own colour replaces a texture; a vertex's only tints it. */
+    if (hit->tinted && geometry->kind != LR_GEOMETRY_TRIANGLES)
+        look->color = v3_select(vnegative(hit->tint.x), look->color, own_color);
+    textured_surface at = {table, geometry, hit, look, &place};
+    vm bent = slots >> LR_MAP_NORMAL & 1 ? apply_normal_map(&at, lanes, normal) : vno_lanes();
+    return slots >> LR_MAP_BUMP & 1 ? bent | apply_bump(&at, lanes, normal) : bent;
+}
+
+INLINE void finish_opacity(const lr_geometry *geometry, const surface *hit, material *look)
+{
+    if (geometry->alphas)
+        look->opacity *= hit->alpha;
+    vf cut = vkeep(vless_equal(look->opacity_cutoff, look->opacity), vsplat(1));
+    look->opacity = vselect(vpositive(look->opacity_cutoff), cut, look->opacity);
 }
 
 void refine_interaction(const lr_world *world, const lr_geometry *geometry, interaction *self)
@@ -34,18 +56,11 @@ void refine_interaction(const lr_world *world, const lr_geometry *geometry, inte
         normal = v3_select(own_normal, hit->shading, normal);
     }
     if (look->detailed) {
-        texture_coords place = {0};
+        load_details(world->material_table, look);
         if (vany(textured))
-            place = (texture_coords){hit->solid_point, hit->uv};
-        /* A sphere's own colour replaces a texture; a vertex's only tints it. */
-        bool replaces = hit->tinted && geometry->kind == LR_GEOMETRY_SPHERES;
-        detail_material(world->material_table, &place,
-                        replaces ? ~vnegative(hit->tint.x) : vno_lanes(), look);
-        vm bumpy = vpositive(vabs(look->bump.x) + vabs(look->bump.y));
-        if (vany(bumpy))
-            normal = v3_select(bumpy, bumped(normal, hit, look->bump), normal);
-        own_normal |= bumpy;
+            own_normal |= apply_textures(world, geometry, textured, self, &normal);
+        finish_opacity(geometry, hit, look);
     }
-    if (vany(own_normal))
+    if (vany(own_normal) && self->batch->bounce < FIRST_FACETED_BOUNCE)
         shade_with(v3_keep(own_normal, normal), self);
 }

@@ -38,7 +38,11 @@ static bool check_image(const lr_texture_def *def, lr_error *error)
             return false;
     return lr_check_source(&def->image.source, error) &&
            lr_check_choice("srgb", (int)def->image.srgb, LR_ON, error) &&
-           lr_check_choice("wrap", (int)def->image.wrap, LR_WRAP_MIRROR, error);
+           lr_check_choice("wrap", (int)def->image.wrap, LR_WRAP_MIRROR, error) &&
+           lr_check_choice("wrap_v", (int)def->image.wrap_v, LR_WRAP_MIRROR, error) &&
+           lr_check_choice("filter", (int)def->image.filter, LR_FILTER_NEAREST, error) &&
+           lr_check_number("rotation", def->image.rotation, error) &&
+           lr_check_range("uv_set", def->image.uv_set, 0, 1, error);
 }
 
 /* Copies the part of `def` that its kind uses to `kept`, and checks it. */

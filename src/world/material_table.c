@@ -1,6 +1,8 @@
 #include "world/material_table.h"
 
+#include "base/hash.h"
 #include "base/vec3.h"
+#include "image/image.h"
 #include "scene/principled.h"
 #include "world/traits.h"
 
@@ -20,7 +22,10 @@ static lr_material_detail detail_of(const lr_material_def *def)
                                  .clearcoat_roughness = (float)def->clearcoat_roughness.value.x,
                                  .anisotropy = (float)def->anisotropy,
                                  .dispersion = (float)def->dispersion,
-                                 .priority = (float)def->priority};
+                                 .priority = (float)def->priority,
+                                 .opacity_cutoff = (float)def->opacity_cutoff,
+                                 .normal_scale = (float)def->normal_scale,
+                                 .bump_scale = (float)(def->bump.value.x * def->bump_distance)};
     vec3_to_floats(def->specular.value, detail.specular);
     vec3_to_floats(def->emission.value, detail.emission);
     vec3_to_floats(def->absorption.value, detail.absorption);
@@ -29,18 +34,41 @@ static lr_material_detail detail_of(const lr_material_def *def)
     return detail;
 }
 
+static const lr_bitmap *bitmap_of(const lr_texture_table *table, lr_map map)
+{
+    if (map.texture == LR_NO_INDEX || table->textures.items[map.texture].kind != LR_TEXTURE_IMAGE)
+        return NULL;
+    return table->bitmaps.items[table->textures.items[map.texture].image.bitmap];
+}
+
+static bool is_cut_out(const lr_texture_table *table, lr_map color, lr_map opacity)
+{
+    const lr_bitmap *painted = bitmap_of(table, color), *cut = bitmap_of(table, opacity);
+    return opacity.channel == LR_CHANNEL_ALPHA && painted && cut &&
+           lr_key_equal(painted->key, cut->key);
+}
+
 static bool append_detail(lr_material_table *table, const lr_material_def *def, lr_error *error)
 {
+    const lr_param *params[LR_MAP_COUNT] = {
+#define COLOR(name) &def->name,
+#define NUMBER(name, least, most) &def->name,
+        LR_MATERIAL_PARAMS(COLOR, NUMBER)
+#undef NUMBER
+#undef COLOR
+    };
+    const lr_param normal_map = {.texture = def->normal_map};
+    params[LR_MAP_NORMAL] = &normal_map;
+    params[LR_MAP_BUMP] = &def->bump;
     lr_material_detail detail = detail_of(def);
-    bool frozen = lr_freeze_map(&table->maps, &(lr_param){.texture = def->normal_map},
-                                &detail.maps.normal, error);
-#define FREEZE_COLOR(name)                                                                         \
-    frozen = frozen && lr_freeze_map(&table->maps, &def->name, &detail.maps.name, error);
-#define FREEZE_NUMBER(name, least, most) FREEZE_COLOR(name)
-    LR_MATERIAL_PARAMS(FREEZE_COLOR, FREEZE_NUMBER)
-#undef FREEZE_NUMBER
-#undef FREEZE_COLOR
-    return frozen && lr_array_push(&table->details, detail, error);
+    for (int slot = 0; slot < LR_MAP_COUNT; slot++) {
+        if (!lr_freeze_map(&table->maps, params[slot], &detail.maps[slot], error))
+            return false;
+        detail.mapped |= params[slot]->texture ? 1U << slot : 0;
+    }
+    detail.maps[LR_MAP_color].by_alpha =
+        is_cut_out(&table->maps, detail.maps[LR_MAP_color], detail.maps[LR_MAP_opacity]);
+    return lr_array_push(&table->details, detail, error);
 }
 
 bool lr_table_append(lr_material_table *table, lr_material_def def, uint32_t shape_traits,
@@ -48,6 +76,10 @@ bool lr_table_append(lr_material_table *table, lr_material_def def, uint32_t sha
 {
     if (def.kind == LR_DIELECTRIC)
         def.color = (lr_param){.value = {1, 1, 1}};
+    if (def.opacity_cutoff > 0 && !def.opacity.texture && !(shape_traits & LR_TRAIT_PASSABLE)) {
+        def.opacity.value.x = def.opacity.value.x >= def.opacity_cutoff;
+        def.opacity_cutoff = 0;
+    }
     lr_flat_material flat = {.kind = def.kind,
                              .traits = lr_material_traits(&def, shape_traits),
                              .fuzz = (float)def.fuzz.value.x,

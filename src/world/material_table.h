@@ -29,9 +29,10 @@ enum {
 
 /* The parameters that take a texture. Each has the same name in lr_material_def, in the records
  * below and in the kernel's material. Numbers come with the least and most that a texture may make
- * of them. */
+ * of them. Those that often share a texture are neighbours, which saves a lookup. */
 #define LR_MATERIAL_PARAMS(COLOR, NUMBER)                                                          \
     COLOR(color)                                                                                   \
+    NUMBER(opacity, 0, 1)                                                                          \
     COLOR(specular)                                                                                \
     COLOR(emission)                                                                                \
     COLOR(absorption)                                                                              \
@@ -40,7 +41,6 @@ enum {
     NUMBER(fuzz, 0, 1e30F)                                                                         \
     NUMBER(ior, 1e-3F, 1e30F)                                                                      \
     NUMBER(reflect, 0, 1)                                                                          \
-    NUMBER(opacity, 0, 1)                                                                          \
     NUMBER(shininess, 0, 1e30F)                                                                    \
     NUMBER(roughness, 0, 1)                                                                        \
     NUMBER(metallic, 0, 1)                                                                         \
@@ -49,6 +49,18 @@ enum {
     NUMBER(specular_weight, 0, 1)                                                                  \
     NUMBER(clearcoat, 0, 1)                                                                        \
     NUMBER(clearcoat_roughness, 0, 1)
+
+typedef enum {
+#define COLOR_SLOT(name) LR_MAP_##name,
+#define NUMBER_SLOT(name, least, most) LR_MAP_##name,
+    LR_MATERIAL_PARAMS(COLOR_SLOT, NUMBER_SLOT)
+#undef NUMBER_SLOT
+#undef COLOR_SLOT
+        LR_PARAM_COUNT,
+    LR_MAP_NORMAL = LR_PARAM_COUNT,
+    LR_MAP_BUMP,
+    LR_MAP_COUNT
+} lr_map_slot;
 
 /* All that the book's materials need, in one row. */
 typedef struct {
@@ -61,18 +73,14 @@ typedef struct {
 
 typedef struct {
     float specular[3], reflect, emission[3], opacity;
-    float absorption[3], shininess, roughness, metallic, transmission, density;
+    float absorption[3], shininess, roughness, metallic, transmission, opacity_cutoff;
     /* The second half. */
     float sheen[3], sheen_roughness, specular_color[3], specular_weight;
-    float clearcoat, clearcoat_roughness, anisotropy, dispersion, priority, unused[3];
-    struct {
-#define MAP(name, ...) lr_map name;
-#define COLOR_MAP(name) lr_map name;
-        LR_MATERIAL_PARAMS(COLOR_MAP, MAP)
-#undef COLOR_MAP
-#undef MAP
-        lr_map normal;
-    } maps;
+    float clearcoat, clearcoat_roughness, anisotropy, dispersion, priority, density;
+    float normal_scale, bump_scale;
+    /* The textures. */
+    uint32_t mapped; /* a bit for each slot that has one */
+    lr_map maps[LR_MAP_COUNT];
 } lr_material_detail;
 
 typedef struct {

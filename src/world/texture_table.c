@@ -26,25 +26,43 @@ static bool freeze_params(lr_texture_table *table, const lr_param *first, const 
            lr_freeze_map(table, second, &flat->params[1].map, error);
 }
 
+static bool freeze_image(lr_texture_table *table, const lr_texture_def *def, lr_flat_image *flat,
+                         lr_error *error)
+{
+    if (!lr_table_add_source(table, def->image.source, &flat->bitmap, error))
+        return false;
+    const lr_bitmap *bitmap = table->bitmaps.items[flat->bitmap];
+    const double *scale = def->image.scale, *offset = def->image.offset;
+    double angle = lr_radians(def->image.rotation), sine = sin(angle), cosine = cos(angle);
+    vec3_to_floats((lr_vec3){cosine * scale[0], -sine * scale[1], offset[0]}, flat->across);
+    vec3_to_floats((lr_vec3){-sine * scale[0], -cosine * scale[1], 1 - offset[1]}, flat->down);
+    flat->width = (float)bitmap->width;
+    flat->height = (float)bitmap->height;
+    flat->cosine = (float)cosine;
+    flat->sine = (float)sine;
+    lr_wrap wrap_v = def->image.has_wrap_v ? def->image.wrap_v : def->image.wrap;
+    lr_choice srgb = bitmap->format == LR_TEXELS_F32 ? LR_OFF : def->image.srgb;
+    flat->flags = def->image.wrap | wrap_v << LR_IMAGE_WRAP_BITS |
+                  (def->image.filter == LR_FILTER_NEAREST ? LR_IMAGE_NEAREST : 0) |
+                  (def->image.uv_set ? LR_IMAGE_SECOND_UVS : 0) |
+                  (bitmap->format == LR_TEXELS_U8 ? LR_IMAGE_BYTES : 0) |
+                  (srgb != LR_OFF ? LR_IMAGE_SRGB_COLOR : 0) |
+                  (srgb == LR_ON ? LR_IMAGE_SRGB_DATA : 0);
+    return true;
+}
+
 static bool freeze_texture(lr_texture_table *table, const lr_texture_def *def,
                            lr_flat_texture *flat, lr_error *error)
 {
-    *flat = (lr_flat_texture){.kind = def->kind};
+    *flat = (lr_flat_texture){.image.cosine = 1, .kind = def->kind};
     if (def->kind == LR_TEXTURE_CHECKER) {
-        flat->scale[0] = (float)(1 / def->checker.size);
+        flat->scale = (float)(1 / def->checker.size);
         flat->in_uv = def->checker.uv;
         return freeze_params(table, &def->checker.even, &def->checker.odd, flat, error);
     }
-    if (def->kind == LR_TEXTURE_IMAGE) {
-        for (int i = 0; i < 2; i++) {
-            flat->scale[i] = (float)def->image.scale[i];
-            flat->offset[i] = (float)def->image.offset[i];
-        }
-        flat->srgb = def->image.srgb;
-        flat->wrap = def->image.wrap;
-        return lr_table_add_source(table, def->image.source, &flat->bitmap, error);
-    }
-    flat->scale[0] = (float)def->noise.scale;
+    if (def->kind == LR_TEXTURE_IMAGE)
+        return freeze_image(table, def, &flat->image, error);
+    flat->scale = (float)def->noise.scale;
     flat->octaves = (uint32_t)def->noise.octaves;
     flat->seed = (uint32_t)lr_mix64((uint64_t)def->noise.seed);
     return freeze_params(table, &def->noise.low, &def->noise.high, flat, error);
@@ -52,10 +70,11 @@ static bool freeze_texture(lr_texture_table *table, const lr_texture_def *def,
 
 bool lr_freeze_map(lr_texture_table *table, const lr_param *param, lr_map *map, lr_error *error)
 {
-    *map = (lr_map){LR_NO_INDEX, 0};
+    *map = (lr_map){.texture = LR_NO_INDEX};
     if (!param->texture)
         return true;
-    *map = (lr_map){lr_index_map_find(&table->seen, (uintptr_t)param->texture), param->channel};
+    map->texture = lr_index_map_find(&table->seen, (uintptr_t)param->texture);
+    map->channel = param->channel;
     if (map->texture != LR_NO_INDEX)
         return true;
     lr_flat_texture flat;

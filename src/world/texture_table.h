@@ -8,6 +8,8 @@
 typedef struct {
     uint32_t texture; /* LR_NO_INDEX: none */
     uint32_t channel;
+    uint32_t by_alpha; /* 1 for the colour of a cut-out, whose clear texels must not count */
+    uint32_t unused;
 } lr_map;
 
 typedef struct {
@@ -15,11 +17,30 @@ typedef struct {
     lr_map map;
 } lr_flat_param;
 
+/* An image's flags start with its lr_wrap along u, and then that along v. */
+enum {
+    LR_IMAGE_WRAP_BITS = 2,
+    LR_IMAGE_WRAP = (1 << LR_IMAGE_WRAP_BITS) - 1,
+    LR_IMAGE_NEAREST = 1 << 4,
+    LR_IMAGE_SECOND_UVS = 1 << 5,
+    LR_IMAGE_BYTES = 1 << 6,      /* it has 8 bits a channel */
+    LR_IMAGE_SRGB_COLOR = 1 << 7, /* it is decoded when read as a colour */
+    LR_IMAGE_SRGB_DATA = 1 << 8
+};
+
 typedef struct {
+    /* Dotted with (u, v, 1), these give the place in the bitmap, from 0 to 1. */
+    float across[3], width, down[3], height;
+    float cosine, sine; /* of its rotation */
+    uint32_t flags, bitmap;
+} lr_flat_image;
+
+typedef struct {
+    lr_flat_image image; /* with a width of 0 for other kinds */
     lr_texture_kind kind;
     lr_flat_param params[2]; /* even and odd, or low and high */
-    float scale[2], offset[2];
-    uint32_t in_uv, octaves, seed, bitmap, srgb, wrap;
+    float scale;
+    uint32_t in_uv, octaves, seed;
 } lr_flat_texture;
 
 typedef struct {

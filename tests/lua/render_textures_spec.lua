@@ -63,6 +63,72 @@ describe("an image texture", function()
     return { u, v, 0 }
   end)
 
+  it("turns, wraps each way on its own, and can show hard texels", function()
+    local codes = rt.image(2, 2)
+    for i = 0, 3 do
+      codes:set(i % 2 + 1, i // 2 + 1, i, i, i, 1)
+    end
+    local function seen(fields)
+      fields.filter = "nearest"
+      local image, rows = on_square(unlit(texture.image(codes, fields)), centers(4)), {}
+      for i = 0, 15 do
+        rows[#rows + 1] = ("%g%s"):format(image:get(i % 4 + 1, i // 4 + 1), i % 4 == 3 and " " or "")
+      end
+      return table.concat(rows)
+    end
+    assert.are.equal("0011 0011 2233 2233 ", seen {})
+    assert.are.equal("2200 2200 3311 3311 ", seen { rotation = 90 })
+    assert.are.equal("0101 0101 0101 2323 ", seen { scale = 2, wrap = { "repeat", "clamp" } })
+    assert.are.equal("2333 0111 0111 2333 ", seen { scale = 2, wrap = { "clamp", "mirror" } })
+  end)
+
+  it("is each shape's own where neighbouring rays meet many", function()
+    local folder <close> = support.temp_folder()
+    local scene, expected = optics.scene(0), {}
+    for i = 1, 32 do
+      local level = i / 32
+      local paints = {
+        texture.image(folder:write(i .. ".pgm", "P5\n1 1\n255\n" .. string.char(7 * i))),
+        texture.bake(2, 2, function()
+          return level
+        end),
+        texture.checker { even = level, odd = level },
+      }
+      expected[i] = i % 3 == 0 and rt.color("#" .. ("%02x"):format(7 * i):rep(3)).r or level
+      local look = unlit(paints[i % 3 + 1])
+      scene:add(rt.box { min = { i, 0, -1 }, max = { i + 1, 1, 0 }, material = look })
+    end
+    local camera = optics.spot_camera({ 17, 0.5, 1 }, { 17, 0.5, 0 }, 1)
+    local image = optics.render(scene, camera, { width = 32, height = 1, samples = 1 })
+    for i = 1, 32 do
+      support.assert_near(expected[i], (image:get(i, 1)), 1e-5)
+    end
+  end)
+
+  it("cuts out with no dark fringe, and sharply with a cutoff", function()
+    local folder <close> = support.temp_folder()
+    local leaf = rt.image(2, 1)
+    leaf:set(1, 1, 1, 1, 1, 1)
+    leaf:set(2, 1, 0, 0, 0, 0)
+    folder:write("leaf.png", leaf:encode "png")
+    folder:write("leaf.mtl", "newmtl leaf\nKd 1 1 1\nmap_Kd leaf.png\nmap_d leaf.png\n")
+    local corners = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+    local obj = "mtllib leaf.mtl\nusemtl leaf\n" .. corners .. "f 1/1 2/2 3/3 4/4\n"
+    local model = rt.load_model(folder:write("leaf.obj", obj))
+    local camera = optics.spot_camera({ 0.5, 0.5, 1 }, { 0.5, 0.5, 0 }, 1)
+    local _, darkest = optics.survey(optics.render(optics.scene(1, model), camera))
+    optics.assert_close(1, darkest)
+
+    local fade = texture.image(leaf, { wrap = "clamp" })
+    local cut = unlit { radiance = 1, opacity = fade, opacity_cutoff = 0.75 }
+    optics.assert_close(0.375, optics.survey(on_square(cut)).r)
+    for opacity, seen in pairs { [0.7] = 0.5, [0.8] = 1 } do
+      cut.opacity = opacity
+      local ball = rt.sphere { center = { 0.5, 0.5, -3 }, radius = 2, material = cut }
+      assert.are.equal(seen, optics.measure(optics.scene(0.5, ball), camera))
+    end
+  end)
+
   it("wraps a sphere as in the book, and turns with it", function()
     local globe = rt.sphere({ 0, 0, 0 }, 1, unlit(coordinates))
     local function seen(from)

@@ -1,6 +1,6 @@
 #include "kernel/shading/material.h"
 
-static void load_details(const lr_material_table *table, material *self)
+void load_details(const lr_material_table *table, material *self)
 {
     indices rows = spill(self->detail);
     LOAD_FIELDS(first, lr_material_detail, specular, 16, table->details.items, rows.at);
@@ -13,8 +13,8 @@ static void load_details(const lr_material_table *table, material *self)
     self->roughness = NUMBER(first, roughness);
     self->metallic = NUMBER(first, metallic);
     self->transmission = NUMBER(first, transmission);
-    self->density = NUMBER(first, density);
-    self->bump = (v3){vsplat(0), vsplat(0), vsplat(1)};
+    self->opacity_cutoff = NUMBER(first, opacity_cutoff);
+    self->density = vsplat(0);
     self->extended = vany(vhas(self->traits, LR_TRAIT_EXTENDED));
     if (!self->extended)
         return;
@@ -27,64 +27,79 @@ static void load_details(const lr_material_table *table, material *self)
     self->clearcoat_roughness = NUMBER(second, clearcoat_roughness);
     self->anisotropy = NUMBER(second, anisotropy);
     self->dispersion = NUMBER(second, dispersion);
+    self->density = NUMBER(second, density);
     self->priority = NUMBER(second, priority);
 }
 
-/* One material's textures, to apply to some lanes. */
-typedef struct {
-    const lr_material_table *table;
-    const texture_coords *place;
-    vm lanes;
-} texturing;
-
-static void map_color(const texturing *self, lr_map map, v3 *color)
+uint32_t mapped_slots(const lr_material_table *table, const material *self, vm lanes)
 {
-    *color = v3_select(self->lanes,
-                       v3_mul(*color, eval_texture(self->table, map, self->place, true)), *color);
+    uint32_t slots = 0;
+    indices rows = spill(self->detail);
+    for (unsigned left = vbits(lanes); left; left &= left - 1)
+        slots |= table->details.items[rows.at[__builtin_ctz(left)]].mapped;
+    return slots;
 }
 
-static void map_number(const texturing *self, lr_map map, float least, float most, vf *number)
+static const struct {
+    size_t offset; /* in a material */
+    bool is_color;
+    float least, most;
+} params[LR_PARAM_COUNT] = {
+#define COLOR_PARAM(name) {offsetof(material, name), true, 0, 0},
+#define NUMBER_PARAM(name, least, most) {offsetof(material, name), false, least, most},
+    LR_MATERIAL_PARAMS(COLOR_PARAM, NUMBER_PARAM)
+#undef NUMBER_PARAM
+#undef COLOR_PARAM
+};
+
+/* Whether the lookup for `last` also serves `next`. Alpha is the same in colour and in data. */
+INLINE bool is_covered(const vmap *next, const vmap *last, bool both_data)
 {
-    vf found = *number * v3_mean(eval_texture(self->table, map, self->place, false));
-    *number = vselect(self->lanes, vclamp(found, least, most), *number);
+    vm covered = last->lanes & vsame(next->texture, last->texture);
+    if (!both_data)
+        covered &= vis(next->channel, LR_CHANNEL_ALPHA);
+    return !vany(next->lanes & ~covered);
 }
 
-static void apply_maps(const texturing *with, const lr_material_detail *detail, vm plain_color,
-                       material *self)
+void apply_maps(const lr_material_table *table, const texture_coords *place, uint32_t slots,
+                vm lanes, material *self)
 {
-    v3 own_color = self->color;
-#define MAP_COLOR(name)                                                                            \
-    if (detail->maps.name.texture != LR_NO_INDEX)                                                  \
-        map_color(with, detail->maps.name, &self->name);
-#define MAP_NUMBER(name, least, most)                                                              \
-    if (detail->maps.name.texture != LR_NO_INDEX)                                                  \
-        map_number(with, detail->maps.name, least, most, &self->name);
-    LR_MATERIAL_PARAMS(MAP_COLOR, MAP_NUMBER)
-#undef MAP_NUMBER
-#undef MAP_COLOR
-    self->color = v3_select(plain_color, own_color, self->color);
-    if (detail->maps.normal.texture == LR_NO_INDEX)
-        return;
-    v3 found = eval_texture(with->table, detail->maps.normal, with->place, false);
-    self->bump =
-        v3_select(with->lanes, v3_add_scaled(v3_grey(vsplat(-1)), found, vsplat(2)), self->bump);
+    vmap last = {.lanes = vno_lanes()};
+    bool last_is_color = false;
+    texel found = {0};
+    for (slots &= (1U << LR_PARAM_COUNT) - 1; slots; slots &= slots - 1) {
+        int slot = __builtin_ctz(slots);
+        bool is_color = params[slot].is_color;
+        vmap map = load_map(table, self, slot, lanes);
+        if (!is_covered(&map, &last, !is_color && !last_is_color)) {
+            found = eval_textures(&table->maps, &map, place, is_color);
+            last = map;
+            last_is_color = is_color;
+        }
+        v3 factor = pick_channel(found, map.channel);
+        void *member = (char *)self + params[slot].offset;
+        if (is_color) {
+            v3 *color = member;
+            *color = v3_select(map.lanes, v3_mul(*color, factor), *color);
+        } else {
+            vf *number = member;
+            vf mapped = vclamp(*number * v3_mean(factor), params[slot].least, params[slot].most);
+            *number = vselect(map.lanes, mapped, *number);
+        }
+    }
+    /* A texture can hold any value, and only plain ones were validated. */
+    vm reflects = lanes & ~vhas(self->traits, LR_COLOR_GLOWS);
+    self->color = v3_select(reflects, v3_min(self->color, v3_grey(vsplat(1))), self->color);
 }
 
 void detail_material(const lr_material_table *table, const texture_coords *place, vm plain_color,
                      material *self)
 {
     load_details(table, self);
-    vm left = vhas(self->traits, LR_TRAIT_TEXTURED);
-    if (!vany(left))
+    vm textured = vhas(self->traits, LR_TRAIT_TEXTURED);
+    if (!vany(textured))
         return;
-    while (vany(left)) {
-        uint32_t detail = self->detail[__builtin_ctz(vbits(left))];
-        vm lanes = vis(self->detail, detail);
-        apply_maps(&(texturing){table, place, lanes}, &table->details.items[detail], plain_color,
-                   self);
-        left &= ~lanes;
-    }
-    /* A texture can hold any value, and only plain ones were validated. */
-    self->color = v3_select(vhas(self->traits, LR_COLOR_GLOWS), self->color,
-                            v3_min(self->color, v3_grey(vsplat(1))));
+    v3 own_color = self->color;
+    apply_maps(table, place, mapped_slots(table, self, textured), textured, self);
+    self->color = v3_select(plain_color, own_color, self->color);
 }

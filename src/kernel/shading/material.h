@@ -11,8 +11,8 @@ typedef struct {
     /* The rest is filled in only if some lane has LR_TRAIT_DETAILED. */
     bool detailed;
     v3 specular, emission, absorption;
-    vf reflect, opacity, shininess, roughness, metallic, transmission, density;
-    v3 bump; /* the normal in tangent space */
+    vf reflect, opacity, shininess, roughness, metallic, transmission, opacity_cutoff;
+    vf density;
     /* And these only if some lane has LR_TRAIT_EXTENDED. */
     bool extended;
     v3 sheen, specular_color;
@@ -31,6 +31,26 @@ INLINE void load_material(const lr_material_table *table, vu index, material *lo
     loaded->detail = INTEGER(row, detail);
     loaded->extended = false;
     loaded->detailed = vany(vhas(loaded->traits, LR_TRAIT_DETAILED));
+}
+
+/* Fills in the details, as they are without textures. */
+void load_details(const lr_material_table *table, material *self) PER_ISA(load_details);
+/* A bit for each lr_map_slot that has a texture in one of the lanes. */
+uint32_t mapped_slots(const lr_material_table *table, const material *self, vm lanes)
+    PER_ISA(mapped_slots);
+/* Multiplies the parameters in `slots` by their textures. */
+void apply_maps(const lr_material_table *table, const texture_coords *place, uint32_t slots,
+                vm lanes, material *self) PER_ISA(apply_maps);
+
+INLINE vmap load_map(const lr_material_table *table, const material *self, lr_map_slot slot,
+                     vm lanes)
+{
+    DECLARE_RECORD(row, lr_map);
+    load_fields((const float *)&table->details.items->maps[slot], STRIDE_OF(lr_material_detail),
+                spill(self->detail).at, row_count, row);
+    lanes &= ~vis(INTEGER(row, texture), LR_NO_INDEX);
+    return (vmap){lanes, (vu)vkeep(lanes, NUMBER(row, texture)),
+                  (vu)vkeep(lanes, NUMBER(row, channel)), lanes & vis(INTEGER(row, by_alpha), 1)};
 }
 
 /* Fills in the details and applies the textures. Lanes in `plain_color` keep their colour. */

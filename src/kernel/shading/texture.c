@@ -1,12 +1,14 @@
 #include "kernel/shading/texture.h"
 
-static v3 eval_param(const lr_material_table *table, const lr_flat_param *paint,
+static v3 eval_param(const lr_texture_table *table, const lr_flat_param *paint,
                      const texture_coords *place, bool as_color)
 {
     v3 value = v3_splat(paint->value);
     if (paint->map.texture == LR_NO_INDEX)
         return value;
-    return v3_mul(value, eval_texture(table, paint->map, place, as_color));
+    vmap map = {vall_lanes(), vsplat_u(paint->map.texture), vsplat_u(paint->map.channel),
+                vno_lanes()};
+    return v3_mul(value, pick_channel(eval_textures(table, &map, place, as_color), map.channel));
 }
 
 /* The nudge keeps a surface that lies exactly on a boundary, with no error to move by, in one cell.
@@ -19,7 +21,7 @@ static vu cell_of(vf coordinate, float scale)
 /* How far from the texture's first colour to its second. */
 static vf pattern_at(const lr_flat_texture *texture, const texture_coords *place)
 {
-    float scale = texture->scale[0];
+    float scale = texture->scale;
     v3 p = place->point;
     if (texture->kind == LR_TEXTURE_CHECKER) {
         vu sum = texture->in_uv ? cell_of(place->uv.u, scale) + cell_of(place->uv.v, scale)
@@ -36,48 +38,77 @@ static vf pattern_at(const lr_flat_texture *texture, const texture_coords *place
     return vclamp(0.5F + 0.5F * vsincos(turns).sine, 0, 1);
 }
 
-static texel image_at(const lr_material_table *table, const lr_flat_texture *texture,
+static v3 solid_color(const lr_texture_table *table, const lr_flat_texture *texture,
                       const texture_coords *place, bool as_color)
 {
-    vpair uv = {place->uv.u * texture->scale[0] + texture->offset[0],
-                place->uv.v * texture->scale[1] + texture->offset[1]};
-    bool srgb = texture->srgb == LR_AUTO ? as_color : texture->srgb == LR_ON;
-    return filter_bitmap(table->maps.bitmaps.items[texture->bitmap], uv, texture->wrap,
-                         texture->wrap, srgb);
-}
-
-static texel texel_at(const lr_material_table *table, const lr_flat_texture *texture,
-                      const texture_coords *place, bool as_color)
-{
-    switch (texture->kind) {
-    case LR_TEXTURE_IMAGE:
-        return image_at(table, texture, place, as_color);
-    case LR_TEXTURE_CHECKER:
-    case LR_TEXTURE_NOISE:
-    case LR_TEXTURE_MARBLE:
-        break;
-    }
     vf part = pattern_at(texture, place);
     v3 first = v3_scale(eval_param(table, &texture->params[0], place, as_color), 1 - part);
-    return (texel){
-        v3_add_scaled(first, eval_param(table, &texture->params[1], place, as_color), part),
-        vsplat(1)};
+    return v3_add_scaled(first, eval_param(table, &texture->params[1], place, as_color), part);
 }
 
-v3 eval_texture(const lr_material_table *table, lr_map map, const texture_coords *place,
-                bool as_color)
+/* `steps` gets how far across and how far down a unit of u and of v goes. */
+INLINE bitmap_lookup lookup_of(const lr_texture_table *table, const vmap *map,
+                               const texture_coords *place, bool as_color, vpair steps[2])
 {
-    texel found = texel_at(table, &table->maps.textures.items[map.texture], place, as_color);
-    switch (map.channel) {
-    case LR_CHANNEL_RED:
-        return v3_grey(found.color.x);
-    case LR_CHANNEL_GREEN:
-        return v3_grey(found.color.y);
-    case LR_CHANNEL_BLUE:
-        return v3_grey(found.color.z);
-    case LR_CHANNEL_ALPHA:
-        return v3_grey(found.alpha);
-    default:
-        return found.color;
+    LOAD_FIELDS(row, lr_flat_texture, image, 12, table->textures.items, spill(map->texture).at);
+    vu flags = INTEGER(row, image.flags);
+    vm second = vhas(flags, LR_IMAGE_SECOND_UVS);
+    v3 uv = {vselect(second, place->uv2.u, place->uv.u), vselect(second, place->uv2.v, place->uv.v),
+             vsplat(1)};
+    v3 across = VECTOR(row, image.across), down = VECTOR(row, image.down);
+    steps[0] = (vpair){across.x, across.y};
+    steps[1] = (vpair){down.x, down.y};
+    return (bitmap_lookup){{v3_dot(across, uv), v3_dot(down, uv)},
+                           NUMBER(row, image.width),
+                           NUMBER(row, image.height),
+                           flags,
+                           INTEGER(row, image.bitmap),
+                           vhas(flags, as_color ? LR_IMAGE_SRGB_COLOR : LR_IMAGE_SRGB_DATA) &
+                               map->lanes,
+                           map->by_alpha};
+}
+
+texel eval_textures(const lr_texture_table *table, const vmap *map, const texture_coords *place,
+                    bool as_color)
+{
+    texel found = {0};
+    vm left = map->lanes;
+    if (table->bitmaps.count) {
+        vpair steps[2];
+        bitmap_lookup lookup = lookup_of(table, map, place, as_color, steps);
+        vm images = left & vpositive(lookup.width);
+        if (vany(images))
+            found = filter_bitmaps(table->bitmaps.items, &lookup, images);
+        left &= ~images;
     }
+    for (vm same; vany(left); left &= ~same) {
+        uint32_t index = map->texture[__builtin_ctz(vbits(left))];
+        same = left & vis(map->texture, index);
+        texel own = {solid_color(table, &table->textures.items[index], place, as_color), vsplat(1)};
+        found = choose_texel(same, own, found);
+    }
+    return found;
+}
+
+static vf height_near(const lr_texture_table *table, const vmap *map, bitmap_lookup lookup,
+                      float across, float down)
+{
+    lookup.place.u += across / lookup.width;
+    lookup.place.v += down / lookup.height;
+    texel found = filter_bitmaps(table->bitmaps.items, &lookup, map->lanes);
+    return v3_mean(pick_channel(found, map->channel));
+}
+
+/* Differences over one texel. The filter's own derivative jumps between texels, which would show.
+ */
+vpair image_slopes(const lr_texture_table *table, const vmap *map, const texture_coords *place)
+{
+    vpair steps[2];
+    bitmap_lookup at = lookup_of(table, map, place, false, steps);
+    vf across = height_near(table, map, at, 0.5F, 0) - height_near(table, map, at, -0.5F, 0);
+    vf down = height_near(table, map, at, 0, 0.5F) - height_near(table, map, at, 0, -0.5F);
+    across *= at.width;
+    down *= at.height;
+    return (vpair){across * steps[0].u + down * steps[1].u,
+                   across * steps[0].v + down * steps[1].v};
 }

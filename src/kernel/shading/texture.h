@@ -1,26 +1,41 @@
-/* Texture lookups: one texture, at a different place in each lane. */
+/* Texture lookups. Each lane has a place and a texture of its own. */
 #ifndef LR_KERNEL_SHADING_TEXTURE_H
 #define LR_KERNEL_SHADING_TEXTURE_H
 
 #include "kernel/batch.h"
+#include "kernel/shading/bitmap.h"
 
 typedef struct {
     v3 point;
-    vpair uv;
+    vpair uv, uv2;
 } texture_coords;
 
+/* An lr_map in each lane. */
 typedef struct {
-    v3 color;
-    vf alpha;
-} texel;
+    vm lanes; /* those that have a texture; in the others, all below is 0 */
+    vu texture, channel;
+    vm by_alpha;
+} vmap;
 
-/* A single channel comes back in all three. `as_color` decodes 8- and 16-bit files as sRGB. */
-v3 eval_texture(const lr_material_table *table, lr_map map, const texture_coords *place,
-                bool as_color) PER_ISA(eval_texture);
-/* Bilinear, with (0, 0) at the bottom left. */
-texel filter_bitmap(const lr_bitmap *bitmap, vpair uv, lr_wrap across, lr_wrap up, bool srgb)
-    PER_ISA(filter_bitmap);
+/* `as_color` decodes 8- and 16-bit files as sRGB. */
+texel eval_textures(const lr_texture_table *table, const vmap *map, const texture_coords *place,
+                    bool as_color) PER_ISA(eval_textures);
+/* How fast images of heights rise along u and v, in the set of uvs that each is looked up by. */
+vpair image_slopes(const lr_texture_table *table, const vmap *map, const texture_coords *place)
+    PER_ISA(image_slopes);
 /* Perlin's gradient noise, summed over octaves: about -1 to 1. */
 vf fractal_noise(v3 point, uint32_t octaves, uint32_t seed) PER_ISA(fractal_noise);
+
+/* A single channel comes back in all three. */
+INLINE v3 pick_channel(texel found, vu channel)
+{
+    vm all = vis(channel, LR_CHANNEL_RGB);
+    if (!vany(~all))
+        return found.color;
+    vf one = vselect(vis(channel, LR_CHANNEL_RED), found.color.x, found.alpha);
+    one = vselect(vis(channel, LR_CHANNEL_GREEN), found.color.y, one);
+    one = vselect(vis(channel, LR_CHANNEL_BLUE), found.color.z, one);
+    return v3_select(all, found.color, v3_grey(one));
+}
 
 #endif

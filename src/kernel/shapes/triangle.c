@@ -45,34 +45,75 @@ INLINE void keep_inside(vtriangle t, vf margin, v3 *weights, v3 *point)
     *point = v3_select(outside, interpolate(t, inside), *point);
 }
 
-static void smooth_normal(const lr_geometry *mesh, const indices *triangle, v3 weights,
-                          surface *found)
+/* Most files' normals are unit vectors already, and dividing is slow. */
+INLINE v3 as_unit(v3 normal)
 {
-    corners at =
-        load_corners(mesh->normal_indices ? mesh->normal_indices : mesh->indices, triangle);
-    vtriangle n = load_attribute(mesh->normals, 3, &at);
-    n = (vtriangle){v3_normalize_any(n.a), v3_normalize_any(n.b), v3_normalize_any(n.c)};
-    found->shading = v3_keep(at.present, v3_normalize(interpolate(n, weights)));
+    vm fits = vless(vabs(v3_dot(normal, normal) - 1), vsplat(1e-4F));
+    return vany(~fits) ? v3_select(fits, normal, v3_normalize_any(normal)) : normal;
 }
 
-static void map_texture(const lr_geometry *mesh, const indices *triangle, vtriangle t, v3 weights,
-                        surface *found)
+/* How far a point must rise along the face's normal to reach a corner's tangent plane. */
+INLINE vf rise_to(v3 corner, v3 corner_normal, const surface *found)
 {
-    v3 first = v3_sub(t.b, t.a), second = v3_sub(t.c, t.a);
-    if (!mesh->uvs) {
-        found->uv = (vpair){vsplat(0), vsplat(0)};
-        found->along_u = found->along_v = v3_zero();
-        return;
-    }
-    corners at = load_corners(mesh->uv_indices ? mesh->uv_indices : mesh->indices, triangle);
-    vtriangle uvs = load_attribute(mesh->uvs, 2, &at);
+    return v3_dot(v3_sub(corner, found->point), corner_normal) *
+           v3_dot(corner_normal, found->normal);
+}
+
+/* The bulge is that of Hanika, "Hacking the shadow terminator", 2021. */
+static void smooth_normal(const surface_query *query, const corners *at, const vtriangle *t,
+                          v3 weights, surface *found)
+{
+    vtriangle n = load_attribute(query->geometry->normals, 3, at);
+    n = (vtriangle){as_unit(n.a), as_unit(n.b), as_unit(n.c)};
+    found->shading = v3_keep(at->present, v3_normalize(interpolate(n, weights)));
+    v3 rises = {rise_to(t->a, n.a, found), rise_to(t->b, n.b, found), rise_to(t->c, n.c, found)};
+    rises = v3_flip_sign(rises, -v3_dot(query->ray->direction, found->normal));
+    found->bulge = vkeep(at->present, v3_dot(v3_max(rises, v3_zero()), weights));
+}
+
+INLINE vpair map_uvs(const float *values, const corners *at, const vtriangle *t, v3 weights,
+                     v3 *along_u, v3 *along_v)
+{
+    vtriangle uvs = load_attribute(values, 2, at);
     uvs.a.z = uvs.b.z = uvs.c.z = vsplat(0); /* the row ran on into the next uv */
-    v3 uv = v3_keep(at.present, interpolate(uvs, weights));
+    v3 first = v3_sub(t->b, t->a), second = v3_sub(t->c, t->a);
     v3 p = v3_sub(uvs.b, uvs.a), q = v3_sub(uvs.c, uvs.a);
     vf turn = p.x * q.y - p.y * q.x;
-    found->uv = (vpair){uv.x, uv.y};
-    found->along_u = v3_flip_sign(v3_add_scaled(v3_scale(first, q.y), second, -p.y), turn);
-    found->along_v = v3_flip_sign(v3_add_scaled(v3_scale(second, p.x), first, -q.x), turn);
+    vf scale = vkeep(vless(vsplat(1e-24F), vabs(turn)), 1 / turn);
+    *along_u = v3_add_scaled(v3_scale(first, q.y * scale), second, -p.y * scale);
+    *along_v = v3_add_scaled(v3_scale(second, p.x * scale), first, -q.x * scale);
+    v3 uv = v3_keep(at->present, interpolate(uvs, weights));
+    return (vpair){uv.x, uv.y};
+}
+
+static void map_tangents(const lr_geometry *mesh, const corners *at, v3 weights, surface *found)
+{
+    vf a[4];
+    vload_rows4(mesh->tangents, 4, at->a.at, a);
+    found->tangent = interpolate((vtriangle){v3_from(a), v3_load_rows(mesh->tangents, 4, at->b.at),
+                                             v3_load_rows(mesh->tangents, 4, at->c.at)},
+                                 weights);
+    v3 normal = found->normal;
+    if (found->smooth)
+        normal = v3_select(vpositive(v3_size(found->shading)), found->shading, normal);
+    found->bitangent = v3_flip_sign(v3_cross(normal, found->tangent), a[3]);
+}
+
+/* `own` is the indices of the vertices. */
+static void map_texture(const lr_geometry *mesh, const indices *triangle, const corners *own,
+                        const vtriangle *t, v3 weights, surface *found)
+{
+    if (mesh->uvs) {
+        corners at = mesh->uv_indices ? load_corners(mesh->uv_indices, triangle) : *own;
+        found->uv = map_uvs(mesh->uvs, &at, t, weights, &found->along_u, &found->along_v);
+    } else {
+        found->uv = (vpair){vsplat(0), vsplat(0)};
+        found->along_u = found->along_v = v3_zero();
+    }
+    if (mesh->uvs2)
+        found->uv2 = map_uvs(mesh->uvs2, own, t, weights, &found->along_u2, &found->along_v2);
+    if (mesh->tangents)
+        map_tangents(mesh, own, weights, found);
 }
 
 static void triangle_surface(const surface_query *query, surface *found)
@@ -100,14 +141,20 @@ static void triangle_surface(const surface_query *query, surface *found)
     found->normal = normal;
     found->error = (v3_dot(v3_abs(normal), extent) + v3_size(point)) * (6 * ROUNDING);
     found->smooth = geometry->normals != NULL;
-    if (found->smooth)
-        smooth_normal(geometry, &triangle, weights, found);
+    if (found->smooth) {
+        corners own =
+            geometry->normal_indices ? load_corners(geometry->normal_indices, &triangle) : at;
+        smooth_normal(query, &own, &t, weights, found);
+    }
     found->tinted = geometry->colors != NULL;
     if (found->tinted)
         found->tint =
             v3_max(interpolate(load_attribute(geometry->colors, 3, &at), weights), v3_zero());
+    if (geometry->alphas)
+        found->alpha =
+            vclamp(interpolate(load_attribute(geometry->alphas, 1, &at), weights).x, 0, 1);
     if (query->textured)
-        map_texture(geometry, &triangle, t, weights, found);
+        map_texture(geometry, &triangle, &at, &t, weights, found);
 }
 
 /* The unit triangle lies between the origin, x and z. */
