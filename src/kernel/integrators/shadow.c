@@ -1,6 +1,7 @@
 #include "kernel/integrators/shadow.h"
 
 #include "kernel/integrators/media.h"
+#include "kernel/integrators/terminator.h"
 #include "kernel/integrators/transparency.h"
 #include "kernel/wavefront.h"
 
@@ -37,10 +38,11 @@ void queue_shadow_ray(lr_batch *batch, const interaction *from, vm lanes, v3 wei
         return;
     vm crosses = vnegative(v3_dot(light->direction, from->incoming.normal)) &
                  vhas(from->material.traits, LR_TRANSMITS);
-    store_rays(batch->shadow_bank.rays, from->slots,
-               (vray){spawn_origin(from, crosses), light->direction, light->tmax, vsplat_u(MISS)});
+    vray ray = {spawn_origin(from, crosses), light->direction, light->tmax, vsplat_u(MISS)};
+    avoid_terminator(from, light, crosses, &ray);
+    store_rays(batch->shadow_bank.rays, from->slots, ray);
     store_shadows(batch, from->slots,
-                  (vshadow){weight, light->side, light->instance, light->primitive, light->tmax});
+                  (vshadow){weight, light->side, light->instance, light->primitive, ray.tmax});
     if (has_media(batch->world)) {
         for (int i = 0; i < LANES; i++)
             batch->shadow_bank.media[from->slots[i]] = batch->bank.media[from->slots[i]];

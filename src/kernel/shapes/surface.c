@@ -25,11 +25,21 @@ static void placed_surface(const lr_geometry *geometry, const vmatrix *to_world,
     found->normal = v3_scale(normal, shrink);
     found->error = vfma(vfma(carried, vsplat(12 * ROUNDING), found->error), shrink,
                         (v3_size(found->point) + v3_size(offset)) * (4 * ROUNDING));
-    if (found->smooth)
+    if (found->smooth) {
         found->shading = v3_normalize(matrix_vector(&inverse_t, found->shading));
+        found->bulge *= shrink;
+    }
     if (textured) {
         found->along_u = matrix_vector(to_world, found->along_u);
         found->along_v = matrix_vector(to_world, found->along_v);
+    }
+    if (textured && geometry->uvs2) {
+        found->along_u2 = matrix_vector(to_world, found->along_u2);
+        found->along_v2 = matrix_vector(to_world, found->along_v2);
+    }
+    if (textured && geometry->tangents) {
+        found->tangent = matrix_vector(to_world, found->tangent);
+        found->bitangent = matrix_vector(to_world, found->bitangent);
     }
 }
 
