@@ -5,6 +5,8 @@
  * lane and takes &, |, ^ and ~. Each file in simd/ gives the same few primitives:
  *
  *   vmin, vmax          with a NaN operand, either operand may come back
+ *   vleast(a, b)        b where b < a, else a, so that only a NaN in a comes back; vgreatest too
+ *   vround_down         exact for every float
  *   vsqrt               exact: CPUs' estimates differ by maker, and pictures must not
  *   vfma(a, b, c)       a * b + c, fused where the hardware can
  *   vless, vless_equal  false for NaN; vless_i and vsame compare integers

@@ -11,6 +11,18 @@ INLINE vf vmax(vf a, vf b)
 {
     return _mm256_max_ps(a, b);
 }
+INLINE vf vleast(vf a, vf b)
+{
+    return _mm256_min_ps(b, a);
+}
+INLINE vf vgreatest(vf a, vf b)
+{
+    return _mm256_max_ps(b, a);
+}
+INLINE vf vround_down(vf a)
+{
+    return _mm256_floor_ps(a);
+}
 INLINE vf vsqrt(vf a)
 {
     return _mm256_sqrt_ps(a);

@@ -11,6 +11,18 @@ INLINE vf vmax(vf a, vf b)
 {
     return _mm512_max_ps(a, b);
 }
+INLINE vf vleast(vf a, vf b)
+{
+    return _mm512_min_ps(b, a);
+}
+INLINE vf vgreatest(vf a, vf b)
+{
+    return _mm512_max_ps(b, a);
+}
+INLINE vf vround_down(vf a)
+{
+    return _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
 INLINE vf vsqrt(vf a)
 {
     return _mm512_sqrt_ps(a);

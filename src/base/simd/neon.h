@@ -11,6 +11,18 @@ INLINE vf vmax(vf a, vf b)
 {
     return vmaxnmq_f32(a, b);
 }
+INLINE vf vleast(vf a, vf b)
+{
+    return vbslq_f32(vcltq_f32(b, a), b, a);
+}
+INLINE vf vgreatest(vf a, vf b)
+{
+    return vbslq_f32(vcltq_f32(a, b), b, a);
+}
+INLINE vf vround_down(vf a)
+{
+    return vrndmq_f32(a);
+}
 INLINE vf vsqrt(vf a)
 {
     return vsqrtq_f32(a);

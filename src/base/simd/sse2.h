@@ -11,6 +11,21 @@ INLINE vf vmax(vf a, vf b)
 {
     return _mm_max_ps(a, b);
 }
+INLINE vf vleast(vf a, vf b)
+{
+    return _mm_min_ps(b, a);
+}
+INLINE vf vgreatest(vf a, vf b)
+{
+    return _mm_max_ps(b, a);
+}
+INLINE vf vround_down(vf a)
+{
+    vf whole = _mm_cvtepi32_ps(_mm_cvttps_epi32(a));
+    whole -= (vf)((a < whole) & (vi)_mm_set1_ps(1));
+    vi has_fraction = (vf)((vu)a & 0x7fffffffU) < 0x1p23F;
+    return (vf)((has_fraction & (vi)whole) | (~has_fraction & (vi)a));
+}
 INLINE vf vsqrt(vf a)
 {
     return _mm_sqrt_ps(a);
