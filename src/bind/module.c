@@ -1,5 +1,6 @@
 /* luaopen_luaray: builds `rt`, and the private `native` table that our Lua files use. */
 #include "bind/bind.h"
+#include "bind/formula/formula.h"
 #include "bind/identity.h"
 #include "bind/interrupt.h"
 #include "luaray_lua.h"
@@ -88,6 +89,7 @@ __attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
     lrb_open_vec3(L, rt);
     lrb_open_color(L, rt);
     lrb_open_transform(L, rt);
+    lrb_open_formula(L, rt);
     lrb_open_list(L);
     lrb_open_image(L, rt, native);
     lrb_open_source(L);
