@@ -25,11 +25,19 @@ typedef struct {
     vu hit;
 } vray;
 
+/* What fogs that vary did to a ray: see shading/tracking.h. */
+typedef struct {
+    float distance; /* at which one scatters it, or FAR */
+    uint32_t fog;
+    float transmittance, unused;
+} tracked_row;
+
 /* Rays and what travels with them. Paths have one bank, and their shadow rays another. */
 typedef struct {
     _Alignas(64) ray_row rays[SLOTS];
     uint32_t instances[SLOTS]; /* for hits marked HIT_OTHER_INSTANCE */
     lr_media media[SLOTS];     /* only if the world has any */
+    tracked_row tracked[SLOTS];
 } ray_bank;
 
 INLINE vray load_rays(const ray_row *rays, const uint32_t *slots)

@@ -99,14 +99,24 @@ lr_motion lr_item_motion(const lr_shot *shot, uint32_t item)
     return motion;
 }
 
-lr_transform lr_item_to_world(const lr_shot *shot, uint32_t item, double time)
+static lr_transform carry_out(const lr_shot *shot, uint32_t item, double time,
+                              lr_transform to_world)
 {
-    lr_transform to_world = sweep_at(shot, form_sweep, item, time);
     for (; item != LR_NO_INDEX; item = shot->poses[0].items.items[item].parent) {
         lr_transform outer = sweep_at(shot, transform_sweep, item, time);
         to_world = lr_compose(&outer, &to_world);
     }
     return to_world;
+}
+
+lr_transform lr_item_to_world(const lr_shot *shot, uint32_t item, double time)
+{
+    return carry_out(shot, item, time, sweep_at(shot, form_sweep, item, time));
+}
+
+lr_transform lr_own_space_to_world(const lr_shot *shot, uint32_t item, double time)
+{
+    return carry_out(shot, item, time, lr_identity());
 }
 
 lr_motion lr_view_motion(const lr_shot *shot)

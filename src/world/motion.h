@@ -25,6 +25,8 @@ int lr_motion_segments(const lr_shot *shot, lr_motion motion);
 lr_motion lr_item_motion(const lr_shot *shot, uint32_t item);
 /* Unit shape to world. A single sphere's unit shape has radius 1 or -1. */
 lr_transform lr_item_to_world(const lr_shot *shot, uint32_t item, double time);
+/* The space that an item's fields are given in, to world. */
+lr_transform lr_own_space_to_world(const lr_shot *shot, uint32_t item, double time);
 
 lr_motion lr_view_motion(const lr_shot *shot);
 lr_view lr_view_at(const lr_shot *shot, double time);

@@ -96,6 +96,9 @@ typedef struct {
     lr_sky_density sky_density; /* no rows if the sky is not sampled */
     lr_bitmap *daylight;        /* a physical sky's table; see daylight.h */
 
+    /* For each material, if any has a formula. See own_space.h. */
+    const struct lr_own_space *spaces;
+
     LR_ARRAY(lr_flat_view) views; /* spread evenly over the shutter */
     LR_ARRAY(void *) memory;      /* what the geometries point to */
 } lr_world;
