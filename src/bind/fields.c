@@ -165,8 +165,12 @@ void lrb_commit(lua_State *L, int self, const lrb_class *type, const lrb_edit *e
                 void *definition)
 {
     lrb_box *box = lua_touserdata(L, self);
-    if (box->handle)
-        lrb_state_of(L)->edits++;
+    if (box->handle) {
+        lrb_state *state = lrb_state_of(L);
+        state->edits++;
+        for (const lrb_given *given = edit->given; given < edit->given + edit->count; given++)
+            state->renames += strcmp(given->field->name, "name") == 0;
+    }
     lr_error error;
     if (!type->record->commit(box, definition, edit, &error))
         lrb_raise_error(L, edit->function, &error);

@@ -6,7 +6,9 @@
 
 typedef struct {
     lrb_box box;            /* holds the denoiser, once one is needed */
-    uint64_t edits;         /* how often a scene, or anything that one can hold, has changed */
+    uint64_t edits;         /* how often a field of a scene, or of what one can hold, has changed */
+    uint64_t pixel_edits;   /* how often an image has */
+    uint64_t renames;       /* how often a name has */
     size_t native_bytes;    /* charged to open boxes */
     size_t next_collection; /* in native bytes */
 } lrb_state;
