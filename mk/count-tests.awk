@@ -1,7 +1,7 @@
 # Reads the TAP that run-tests.sh gathers. Shows everything but passes, and counts.
 
 { sub(/\r$/, "") }
-/^(not )?ok .*# SKIP/ { skipped++; sub(/^.*# SKIP */, ""); print "  skipped: " $0; next }
+/^(not )?ok .*# SKIP/ { skipped++; sub(/^.*# SKIP */, ""); if (!said[$0]++) print "  skipped: " $0; next }
 /^ok / { passed++; next }
 /^not ok / { failed++ }
 /^[0-9]+\.\.[0-9]+$/ { planned = 1; next }

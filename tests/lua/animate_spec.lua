@@ -157,6 +157,7 @@ describe("rt.animate", function()
     end)
 
     it("can stop the job, which keeps whole frames only and makes no video", function()
+      support.needs_posix() -- for ffmpeg
       local function progress(fraction)
         return fraction <= 2 / 6
       end

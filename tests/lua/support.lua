@@ -39,10 +39,9 @@ function Folder:write(name, bytes)
   return support.write_file(self:file(name), bytes)
 end
 
+-- Under Wine, starting a shell is slow. There, folders stay in the build's own temporary folder.
 function Folder:remove()
-  if support.on_windows then
-    os.execute(('rmdir /s /q "%s"'):format((self.path:gsub("/", "\\"))))
-  else
+  if not support.on_windows then
     os.execute("rm -rf " .. support.quote(self.path))
   end
 end
@@ -51,9 +50,10 @@ Folder.__close = Folder.remove
 ---A new, empty folder: `local folder <close> = support.temp_folder()`. Its path is `folder.path`.
 function support.temp_folder()
   if support.on_windows then
-    local path = ("%s\\luaray-%x"):format(os.getenv "TEMP", math.random(0))
-    assert(os.execute(('mkdir "%s"'):format(path)))
-    return setmetatable({ path = path:gsub("\\", "/") }, Folder)
+    local path = ("%s/luaray-%x"):format(os.getenv("TEMP"):gsub("\\", "/"), math.random(0))
+    require("luaray").image(1, 1):save(path .. "/a.ppm") -- which creates the folder
+    os.remove(path .. "/a.ppm")
+    return setmetatable({ path = path }, Folder)
   end
   local pipe <close> = assert(io.popen "mktemp -d")
   return setmetatable({ path = assert(pipe:read "l") }, Folder)
