@@ -10,6 +10,11 @@ size_t lr_object_placements(const lr_object *object);
 /* The same for a scene. That can be past the limit, if a group grew after it was added. */
 bool lr_scene_measure(const lr_scene *scene, size_t *placements, lr_error *error);
 
+/* The most objects that a render can hold, once groups that are not shared are expanded. */
+enum { LR_MAX_ITEMS = 20000000 };
+enum { LR_MAX_LEVELS = 4 }; /* of shared groups inside each other */
+bool lr_check_items(size_t items, lr_error *error);
+
 /* What an object takes from those around it. An instance's material and id bind all inside it. */
 typedef struct {
     uint32_t parent; /* its number in the walk; LR_NO_INDEX at the top */
