@@ -37,6 +37,7 @@ extern "C" {
 #include "luaray/background.h"
 #include "luaray/base.h"
 #include "luaray/camera.h"
+#include "luaray/formula.h"
 #include "luaray/geometry.h"
 #include "luaray/image.h"
 #include "luaray/material.h"

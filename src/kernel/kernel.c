@@ -1,5 +1,6 @@
 /* The kernel's entry points for this instruction set. */
 #include "kernel/camera.h"
+#include "kernel/formula/interpreter.h"
 #include "kernel/integrators/integrators.h"
 #include "kernel/shading/ggx.h"
 
@@ -82,5 +83,6 @@ static void identify(lr_batch *batch, const lr_run *runs, size_t count, lr_first
     trace_first_hits(batch);
 }
 
-const lr_kernel LR_JOIN(lr_kernel_, LR_ISA) = {LR_QUOTE(LR_ISA), LANES,    create_batch,
-                                               sample,           identify, probe};
+const lr_kernel LR_JOIN(lr_kernel_, LR_ISA) = {LR_QUOTE(LR_ISA), LANES,        create_batch,
+                                               sample,           identify,     probe,
+                                               evaluate_formula, bound_formula};

@@ -85,6 +85,11 @@ typedef struct {
     /* One ray with a unit direction, as the shutter opens. */
     bool (*probe)(lr_batch *batch, lr_vec3 origin, lr_vec3 direction, double tmax,
                   lr_probe_result *contact);
+    /* lr_formula_evaluate and lr_formula_bound in this instruction set. */
+    void (*evaluate_formula)(const lr_formula *formula, const float *const *inputs,
+                             float *const *outputs, size_t count);
+    void (*bound_formula)(const lr_formula *formula, const lr_intervals *inputs,
+                          const lr_intervals *outputs, size_t count);
 } lr_kernel;
 
 extern const lr_kernel lr_kernel_baseline, lr_kernel_avx2, lr_kernel_avx512;
