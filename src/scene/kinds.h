@@ -34,6 +34,7 @@
 #define LR_GEOMETRY_KINDS(X)                                                                       \
     X(SPHERES, sphere, )                                                                           \
     X(TRIANGLES, triangle, )                                                                       \
+    X(BOXES, box, )                                                                                \
     X(GIANT, giant, )                                                                              \
     LR_UNIT_SHAPES(X)
 
