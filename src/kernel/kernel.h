@@ -2,6 +2,7 @@
 #ifndef LR_KERNEL_KERNEL_H
 #define LR_KERNEL_KERNEL_H
 
+#include "scene/nesting.h"
 #include "world/world.h"
 
 /* The paths that a worker keeps in flight. More make longer ray streams but fall out of cache. */
@@ -60,6 +61,7 @@ typedef struct {
 typedef struct {
     uint32_t instance, primitive; /* LR_NO_INDEX for a miss */
     float depth;
+    uint32_t groups[LR_MAX_LEVELS]; /* as in ray_bank */
 } lr_first_hit;
 
 typedef struct {
@@ -68,6 +70,7 @@ typedef struct {
     lr_vec3 point, normal; /* the normal faces the ray */
     lr_vec3 beyond;        /* where a ray can go on without meeting this surface again */
     bool front;
+    uint32_t groups[LR_MAX_LEVELS];
 } lr_probe_result;
 
 typedef struct lr_batch lr_batch;

@@ -40,7 +40,8 @@ void trace_normals(lr_batch *batch)
 static void record_miss(lr_batch *batch, const slot_list *rays)
 {
     for (size_t i = 0; i < rays->count; i++)
-        batch->first_hits[rays->slots[i]] = (lr_first_hit){LR_NO_INDEX, LR_NO_INDEX, 0};
+        batch->first_hits[rays->slots[i]] =
+            (lr_first_hit){.instance = LR_NO_INDEX, .primitive = LR_NO_INDEX};
 }
 
 static void record_hit(lr_batch *batch, const lr_geometry *geometry, const slot_list *rays,
@@ -55,9 +56,11 @@ static void record_hit(lr_batch *batch, const lr_geometry *geometry, const slot_
         find_interaction(batch, &batch->bank, geometry, rays, i, &isect);
         v3 gap = v3_sub(eye, isect.surface.point);
         vf depth = world->shot->projection == LR_PANORAMA ? v3_length(gap) : v3_dot(gap, back);
-        for (int lane = 0; lane < LANES; lane++)
-            batch->first_hits[isect.slots[lane]] = (lr_first_hit){
-                isect.surface.instance[lane], isect.surface.primitive[lane], depth[lane]};
+        for (int lane = 0; lane < LANES; lane++) {
+            lr_first_hit *seen = &batch->first_hits[isect.slots[lane]];
+            *seen = (lr_first_hit){
+                isect.surface.instance[lane], isect.surface.primitive[lane], depth[lane], {0}};
+        }
         send_through(batch, &isect, passes_through(&isect, vsplat(0.499F)), through);
     }
 }
@@ -76,6 +79,7 @@ static lr_vec3 first_lane(v3 a)
 bool probe(lr_batch *batch, lr_vec3 origin, lr_vec3 direction, double tmax,
            lr_probe_result *contact)
 {
+    batch->world = batch->context->world;
     ray_row *ray = batch->bank.rays;
     *ray = (ray_row){.tmax = (float)fmin(tmax, FAR), .hit = MISS};
     vec3_to_floats(origin, ray->origin);
