@@ -234,7 +234,7 @@ static void the_extension_chooses_the_format_and_the_contents_the_reader(void **
     assert_refused(lr_image_check_path("a.png/b", &error), "no extension");
     assert_int_equal(lr_image_check_path("a.exr", &error), lr_has_exr());
     if (!lr_has_exr())
-        assert_refused(lr_image_save(image, "a.exr", NULL, &error), "libtinyexr-dev");
+        assert_refused(lr_image_save(image, "a.exr", NULL, &error), "libopenexr-dev");
     assert_true(lr_write_file("text.png", "hello", 5, &error));
     assert_refused(lr_image_load("text.png", &error), "'text.png': unknown or damaged image");
     lr_release(bitmap);
