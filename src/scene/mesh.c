@@ -156,23 +156,29 @@ static void clear_mesh(void *self)
     lr_release(mesh->base);
 }
 
-static lr_bounds bounds_of_corners(const lr_mesh_def *def, const lr_transform *transform)
-{
-    lr_bounds bounds = bounds_empty();
-    for (size_t i = 0; i < 3 * def->triangle_count; i++) {
-        lr_vec3 point = lr_mesh_corner(def, i);
-        bounds =
-            bounds_with_point(bounds, transform ? lr_transform_point(transform, point) : point);
-    }
-    return bounds;
-}
-
 lr_bounds lr_mesh_def_bounds(const lr_mesh_def *def, const lr_transform *transform)
 {
     lr_transform placed = lr_translate(def->origin);
     if (transform)
         placed = lr_compose(transform, &placed);
-    return bounds_of_corners(def, &placed);
+    lr_bounds bounds = bounds_empty();
+    for (size_t i = 0; i < 3 * def->triangle_count; i++)
+        bounds = bounds_with_point(bounds, lr_transform_point(&placed, lr_mesh_corner(def, i)));
+    return bounds;
+}
+
+/* Without the origin. It reads rows of four, into the slack, so that the compiler uses vectors. */
+static lr_bounds local_bounds(const lr_mesh_def *def)
+{
+    float low[4] = {INFINITY, INFINITY, INFINITY}, high[4] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < 3 * def->triangle_count; i++) {
+        const float *row = def->vertices + 3 * (size_t)def->indices[i];
+        for (int axis = 0; axis < 4; axis++) {
+            low[axis] = low[axis] < row[axis] ? low[axis] : row[axis];
+            high[axis] = high[axis] > row[axis] ? high[axis] : row[axis];
+        }
+    }
+    return (lr_bounds){vec3_from_floats(low), vec3_from_floats(high)};
 }
 
 /* Takes over a definition that has been checked. `base` may be NULL. */
@@ -195,7 +201,7 @@ static lr_mesh *finish_mesh(const lr_mesh_def *def, const lr_mesh *base, lr_erro
         lr_release(mesh);
         return NULL;
     }
-    mesh->bulk.bounds = bounds_of_corners(def, NULL);
+    mesh->bulk.bounds = local_bounds(def);
     make_key(mesh);
     return mesh;
 }

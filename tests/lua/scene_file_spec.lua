@@ -272,7 +272,8 @@ describe("a pose", function()
       return rt.vec3(table.unpack(list, 3 * i - 2, 3 * i))
     end
     local points, offsets, weights = numbers(12, -1, 1), numbers(12, -1, 1), numbers(8, 0, 1)
-    local attributes = { POSITION = file:accessor(3, points) }
+    local normals = numbers(12, -1, 1)
+    local attributes = { POSITION = file:accessor(3, points), NORMAL = file:accessor(3, normals) }
     for set = 0, 1 do -- the second joint is in the second set
       local joints, shares = {}, {}
       for i = 1, 16 do
@@ -305,7 +306,15 @@ describe("a pose", function()
       for i = 1, 4 do
         local point = vector(points, i) + vector(offsets, i) * (2 * time)
         local a, b = weights[2 * i - 1], weights[2 * i]
-        assert_near((upper * point * a + lower * point * b) / (a + b), arm.vertices[i], 1e-5)
+        local function skinned(offset)
+          return (upper * (point + offset) * a + lower * (point + offset) * b) / (a + b)
+        end
+        local moved = skinned(rt.vec3(0, 0, 0))
+        assert_near(moved, arm.vertices[i], 1e-5)
+        local across = vector(normals, i):cross { 1, 0, 0 }
+        local along = vector(normals, i):cross(across)
+        local normal = (skinned(across) - moved):cross(skinned(along) - moved):normalize()
+        assert_near(normal, arm.normals[i], 1e-4)
       end
     end
     assert.are.equal(paint, arm.materials[1])

@@ -2,7 +2,7 @@
 #ifndef LR_IO_MODEL_ASSEMBLE_H
 #define LR_IO_MODEL_ASSEMBLE_H
 
-#include "io/model/document/pose.h"
+#include "io/model/document/piece.h"
 
 typedef LR_ARRAY(lr_doc_piece) lr_doc_pieces;
 

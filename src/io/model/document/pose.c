@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-/* ---- Nodes ---- */
-
 bool lr_doc_pose_init(lr_doc_pose *pose, const lr_doc *doc, lr_error *error)
 {
     *pose = (lr_doc_pose){.root = lr_identity()};
@@ -104,105 +102,10 @@ void lr_doc_pose_at(lr_doc_pose *pose, const lr_doc *doc, double time, const siz
     }
     for (size_t i = 0; i < doc->joints.count; i++) {
         const lr_doc_joint *joint = &doc->joints.items[i];
-        pose->joints[i] = lr_compose(&pose->to_world[doc->nodes.items[joint->node].placement],
-                                     &joint->inverse_bind);
-    }
-}
-
-/* ---- Vertices ---- */
-
-lr_doc_piece lr_doc_piece_of(const lr_doc *doc, const lr_doc_pose *pose, const lr_doc_node *node,
-                             size_t primitive, const lr_transform *transform)
-{
-    lr_doc_piece piece = {.primitive = &doc->primitives.items[primitive],
-                          .weights = pose->weights + node->weights.first,
-                          .weight_count = node->weights.count,
-                          .transform = *transform};
-    if (piece.weight_count > piece.primitive->target_count)
-        piece.weight_count = piece.primitive->target_count;
-    if (node->skin != LR_NO_INDEX && piece.primitive->influence_count > 0)
-        piece.joints = pose->joints + doc->skins.items[node->skin].first;
-    return piece;
-}
-
-static inline lr_vec3 morph(const lr_doc_piece *piece, lr_doc_array array, size_t width,
-                            size_t vertex)
-{
-    const lr_doc_primitive *primitive = piece->primitive;
-    lr_vec3 value = vec3_from_floats(primitive->arrays[array] + width * vertex);
-    for (size_t i = 0; primitive->offsets[array] && i < piece->weight_count; i++)
-        if (piece->weights[i] != 0) {
-            const float *offset =
-                primitive->offsets[array] + 3 * (i * primitive->vertex_count + vertex);
-            value = vec3_add(value, vec3_scale(vec3_from_floats(offset), piece->weights[i]));
-        }
-    return value;
-}
-
-/* Linear blend skinning. */
-static inline lr_transform transform_of(const lr_doc_piece *piece, size_t vertex)
-{
-    if (!piece->joints)
-        return piece->transform;
-    const lr_doc_primitive *primitive = piece->primitive;
-    lr_transform sum = {0};
-    size_t first = primitive->influence_count * vertex;
-    for (size_t i = first; i < first + primitive->influence_count; i++) {
-        double weight = primitive->weights[i];
-        if (weight == 0)
-            continue;
-        const lr_transform *joint = &piece->joints[primitive->joints[i]];
-        for (int row = 0; row < 3; row++)
-            for (int column = 0; column < 4; column++)
-                sum.m[row][column] += weight * joint->m[row][column];
-    }
-    return sum;
-}
-
-lr_vec3 lr_doc_piece_position(const lr_doc_piece *piece, size_t vertex)
-{
-    lr_transform transform = transform_of(piece, vertex);
-    return lr_transform_point(&transform, morph(piece, LR_DOC_POSITIONS, 3, vertex));
-}
-
-bool lr_doc_piece_is_mirrored(const lr_doc_piece *piece)
-{
-    lr_transform transform = transform_of(piece, 0);
-    return lr_transform_determinant(&transform) < 0;
-}
-
-/* Zero, which means "none" to a mesh, if the direction has no length. */
-static void write_direction(lr_vec3 direction, double sign, float *result)
-{
-    double length = vec3_length(direction);
-    bool usable = length > 0 && isfinite(length);
-    vec3_to_floats(usable ? vec3_scale(direction, sign / length) : vec3_splat(0), result);
-}
-
-void lr_doc_piece_write(const lr_doc_piece *piece, float *const arrays[LR_DOC_POSED_ARRAYS])
-{
-    const lr_doc_primitive *primitive = piece->primitive;
-    float *written[LR_DOC_POSED_ARRAYS];
-    for (int i = 0; i < LR_DOC_POSED_ARRAYS; i++) {
-        written[i] = primitive->arrays[i] ? arrays[i] : NULL;
-        if (arrays[i] && !written[i])
-            memset(arrays[i], 0, lr_doc_widths[i] * primitive->vertex_count * sizeof(float));
-    }
-    double sign = lr_doc_piece_is_mirrored(piece) ? -1 : 1;
-    for (size_t i = 0; written[LR_DOC_POSITIONS] && i < primitive->vertex_count; i++) {
-        lr_transform transform = transform_of(piece, i);
-        vec3_to_floats(lr_transform_point(&transform, morph(piece, LR_DOC_POSITIONS, 3, i)),
-                       written[LR_DOC_POSITIONS] + 3 * i);
-        if (written[LR_DOC_NORMALS]) {
-            lr_transform cofactors = lr_cofactors(&transform);
-            write_direction(lr_transform_vector(&cofactors, morph(piece, LR_DOC_NORMALS, 3, i)),
-                            sign, written[LR_DOC_NORMALS] + 3 * i);
-        }
-        if (written[LR_DOC_TANGENTS]) {
-            float *tangent = written[LR_DOC_TANGENTS] + 4 * i;
-            write_direction(lr_transform_vector(&transform, morph(piece, LR_DOC_TANGENTS, 4, i)), 1,
-                            tangent);
-            tangent[3] = (float)(primitive->arrays[LR_DOC_TANGENTS][4 * i + 3] < 0 ? -sign : sign);
-        }
+        lr_transform t = lr_compose(&pose->to_world[doc->nodes.items[joint->node].placement],
+                                    &joint->inverse_bind);
+        for (int column = 0; column < 4; column++)
+            pose->joints[i].columns[column] =
+                (lr_float4){(float)t.m[0][column], (float)t.m[1][column], (float)t.m[2][column], 0};
     }
 }

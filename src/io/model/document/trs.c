@@ -57,6 +57,15 @@ void lr_slerp(const float *a, const float *b, double t, double *result)
         result[i] = from * a[i] + copysign(to, cosine) * b[i];
 }
 
+/* The inverse transpose times the determinant. It exists even for a transform that flattens. */
+static lr_transform cofactors_of(const lr_transform *transform)
+{
+    lr_vec3 x = lr_transform_column(transform, 0), y = lr_transform_column(transform, 1);
+    lr_vec3 z = lr_transform_column(transform, 2);
+    lr_vec3 a = vec3_cross(y, z), b = vec3_cross(z, x), c = vec3_cross(x, y);
+    return (lr_transform){{{a.x, b.x, c.x, 0}, {a.y, b.y, c.y, 0}, {a.z, b.z, c.z, 0}}};
+}
+
 static double size_of(const lr_transform *transform)
 {
     double sum = 0;
@@ -77,7 +86,7 @@ lr_transform lr_make_invertible(const lr_transform *transform)
         return *transform;
     /* The cofactors of a flat transform take the axis that it loses to the normal of what is left.
      */
-    lr_transform cofactors = lr_cofactors(transform), mended = *transform;
+    lr_transform cofactors = cofactors_of(transform), mended = *transform;
     double area = size_of(&cofactors);
     for (int row = 0; area > 0 && row < 3; row++)
         for (int column = 0; column < 3; column++)

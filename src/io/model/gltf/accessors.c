@@ -22,7 +22,7 @@ static bool locate(lr_gltf_reader *reader, int view, size_t offset, lr_gltf_elem
         return false;
     size_t size = element_size(elements), stride = reader->json->views.items[view].stride;
     elements->stride = stride ? stride : size;
-    if (elements->stride < size)
+    if (elements->stride < size || size == 0)
         return lr_gltf_fail(reader, "its elements have %zu bytes, but byteStride is %zu", size,
                             stride);
     size_t room = offset <= bytes.size ? bytes.size - offset : 0;

@@ -81,14 +81,13 @@ static bool find_indices(primitive_reader *self, lr_gltf_elements *indices)
            lr_gltf_fail(self->reader, "its indices must be unsigned integers");
 }
 
-/* Where in the list of indices a corner is. Every other triangle of a strip is turned round. */
+/* Where a corner of a strip or fan is in its indices. Every other triangle of a strip is turned
+ * round. */
 static size_t place_of(int mode, size_t triangle, size_t corner)
 {
     if (mode == TRIANGLE_STRIP)
         return triangle + (triangle % 2 && corner ? 3 - corner : corner);
-    if (mode == TRIANGLE_FAN)
-        return corner == 2 ? 0 : triangle + corner + 1;
-    return 3 * triangle + corner;
+    return corner == 2 ? 0 : triangle + corner + 1;
 }
 
 /* Sets the counts, which stay 0 if there is no whole triangle. */
@@ -110,7 +109,7 @@ static bool read_triangles(primitive_reader *self)
     if (!result->indices)
         return false;
     for (size_t i = 0; i < 3 * count; i++) {
-        size_t place = place_of(mode, i / 3, i % 3);
+        size_t place = mode == TRIANGLES ? i : place_of(mode, i / 3, i % 3);
         uint32_t index = indices.bytes ? lr_gltf_read_integer(&indices, place, 0) : (uint32_t)place;
         if (index >= self->stored_count)
             return lr_gltf_fail(self->reader, "vertex index %u is out of range; there are %zu",
@@ -186,6 +185,10 @@ static bool read_colors(primitive_reader *self, lr_vec3 tint, bool with_alpha)
     lr_gltf_elements elements;
     if (!find_attribute(self, self->source->attributes, "COLOR_0", 3, &elements))
         return false;
+    /* Points get no material, so they carry the colour of one that the file gives them. */
+    static const float white[3] = {1, 1, 1};
+    if (!elements.bytes && self->source->mode == POINTS && self->source->material != -1)
+        elements = (lr_gltf_elements){(const unsigned char *)white, 0, 0, LR_GLTF_FLOAT, 3, false};
     if (!elements.bytes)
         return true;
     elements.normalized = true; /* which is all that an integer colour can mean */
