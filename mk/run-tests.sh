@@ -13,13 +13,14 @@ run_one() {
     esac
 }
 
-# xargs calls this script again for each file. The lock keeps the reports from mixing.
+# xargs calls this script again for each test. The report goes to a file, since a pipe would stay
+# open in any server that the test starts, and the lock keeps reports from mixing.
 if [ "${1:-}" = --one ]; then
-    started=$(date +%s)
-    report=$(run_one "$2" </dev/null 2>&1)
-    status=$?
-    exec 9<"$0" && flock 9
-    printf '%s\nend of test file: %s %s %s\n' "$report" "$status" "$2" $(($(date +%s) - started))
+    started=$(date +%s) report=$(mktemp)
+    run_one "$2" </dev/null >"$report" 2>&1
+    printf '\nend of test file: %s %s %s\n' "$?" "$2" $(($(date +%s) - started)) >>"$report"
+    flock "$0" cat "$report"
+    rm "$report"
     exit
 fi
 

@@ -112,10 +112,11 @@ describe("on Windows", function()
   end)
 
   it("the module needs only Lua and the system, and exports one function", function()
-    local table = support.shell("x86_64-w64-mingw32-objdump -p " .. quote(BUILD .. "/luaray.dll"))
-    for name in table.stdout:gmatch "DLL Name: (%S+)" do
+    local dump = support.shell("x86_64-w64-mingw32-objdump -p " .. quote(BUILD .. "/luaray.dll"))
+    for name in dump.stdout:gmatch "DLL Name: (%S+)" do
       assert.is_truthy(("lua54.dll kernel32.dll msvcrt.dll"):find(name:lower(), 1, true), name)
     end
-    assert.matches("Name Pointer%] Table\n%s*%[%s*0%] luaopen_luaray\n\n", table.stdout)
+    local exports = dump.stdout:match "Name Pointer%] Table\n(.-)\n\n"
+    assert.matches("^%s*%[%s*%d%] luaopen_luaray$", exports)
   end)
 end)
