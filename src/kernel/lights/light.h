@@ -4,6 +4,9 @@
 
 #include "kernel/shapes/surface.h"
 
+/* The primitive of a sample of the sky; a sun's is 0. */
+enum { SKY_PRIMITIVE = 1 };
+
 typedef struct {
     v3 direction;
     vf tmax;                /* for the shadow ray */

@@ -151,8 +151,10 @@ light_sample sample_light(const lr_world *world, const receiver *at, vf time, vp
     size_t count = 0;
     if (world->suns.count)
         candidates[count++] = sample_suns(world, at, pick.u, spot);
-    if (world->sky_density.rows)
-        candidates[count++] = sample_sky(world, spot);
+    if (world->sky_density.rows) {
+        candidates[count] = sample_sky(world, spot);
+        candidates[count++].primitive = vsplat_u(SKY_PRIMITIVE);
+    }
     vf radiance = vsplat(1);
     if (world->lights.count) {
         candidates[count] = sample_tree(world, at, time, pick.u, spot);
