@@ -12,6 +12,8 @@
 ---@field material? luaray.material default: grey lambertian
 ---@field id? integer in the id pass; default: its index in the scene
 ---@field backdrop? boolean leaves it out of bounds and framing
+---@field hidden? boolean the camera and framing pass over it; it still glows, shades and reflects
+---@field casts_shadow? boolean default true
 
 ---@class luaray.shape: luaray.shape_fields
 ---@field set fun(self: self, fields: table): self assigns several fields at once

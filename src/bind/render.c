@@ -57,6 +57,7 @@ static const lrb_field option_fields[] = {
     {LRB_FIELD("denoise", boolean, render_options, denoise)},
     {OPTION(clamp, positive)},
     {OPTION(transparent, boolean)},
+    {OPTION(caustics, boolean)},
     {OPTION(passes, passes)},
     {OPTION(checkpoint, string)},
     {OPTION(checkpoint_seconds, number)},

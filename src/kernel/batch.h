@@ -7,11 +7,24 @@
 #include "kernel/shading/albedo_tables.h"
 #include "kernel/traversal/scratch.h"
 
+/* What has happened to a path so far. */
+enum {
+    PATH_SCATTERED = 1 << 0,   /* it has bounced where lights were sampled */
+    PATH_DIFFUSE = 1 << 1,     /* it has bounced off a lobe that is not specular */
+    PATH_GATHERED = 1 << 2,    /* the last such bounce was at a surface, which gathered photons */
+    PATH_CAUSTIC = 1 << 3,     /* and specular ones have followed, so photons stand in for it */
+    PATH_SPECTRAL = 1 << 4,    /* it has picked a wavelength */
+    PATH_OPAQUE = 1 << 5,      /* it has bounced off something other than glass */
+    PATH_CROSSED = 1 << 6,     /* its last bounce went through the surface */
+    PATH_HAS_GUIDES = 1 << 7,  /* the denoiser's */
+    PATH_FROM_CATCHER = 1 << 8 /* it has just left the shadow catcher that the camera sees */
+};
+
 typedef struct {
     float throughput[3], pdf;
     uint32_t sampler_row, sampler_seed;
     float travelled;
-    uint32_t segments;
+    uint32_t history;
 } path_row;
 
 typedef struct {
@@ -19,7 +32,7 @@ typedef struct {
     vf pdf; /* of the last bounce's direction; 0 if light sampling could not have found it */
     sampler random;
     vf travelled; /* from the last bounce to the ray's origin, through cut-outs and fog */
-    vu segments;  /* Phong mode: before this one */
+    vu history;   /* PATH_ flags; in Phong mode, the segments before this one */
 } vpath;
 
 /* What a shadow ray brings if it arrives. See light_sample. */
@@ -28,6 +41,14 @@ typedef struct {
     uint32_t instance, primitive;
     float tmax, unused;
 } shadow_row;
+
+/* A sample in which the camera sees a shadow catcher. */
+typedef struct {
+    float unblocked[3], is_caught; /* the light that it would get with nothing else in the scene */
+    float background[3], unused;
+    ray_row to_light; /* its shadow ray, if that aims at a glowing shape */
+    shadow_row target;
+} catcher_row;
 
 typedef struct phong_branches phong_branches;
 
@@ -38,6 +59,8 @@ struct lr_batch {
     uint32_t bounce; /* all paths of a batch bounce in step */
     uint32_t stage;  /* the bounce and the surfaces passed through since, for the sampler */
 
+    bool keeps_history; /* whether anything in this render reads the PATH_ flags */
+
     ray_bank bank, shadow_bank;
     _Alignas(64) path_row paths[SLOTS];
     shadow_row shadows[SLOTS];
@@ -46,7 +69,12 @@ struct lr_batch {
 
     /* Results. */
     float radiance[SLOTS][4];
-    float aovs[SLOTS][LR_AOV_COUNT][4];
+    float aovs[SLOTS][LR_MAX_AOVS][4];
+    catcher_row catches[SLOTS];
+    slot_list catcher_rays;
+    lr_vertices *log;     /* if set, paths record their vertices here */
+    lr_photon_bins *bins; /* if set, photons are stored here */
+    bool out_of_memory;   /* for either */
     lr_first_hit *first_hits;
 
     traversal_scratch traversal;
@@ -61,7 +89,7 @@ INLINE vpath load_paths(const lr_batch *batch, const uint32_t *slots)
                    NUMBER(row, pdf),
                    {INTEGER(row, sampler_row), INTEGER(row, sampler_seed)},
                    NUMBER(row, travelled),
-                   INTEGER(row, segments)};
+                   INTEGER(row, history)};
 }
 
 INLINE void store_paths(lr_batch *batch, const uint32_t *slots, vpath path)
@@ -72,7 +100,7 @@ INLINE void store_paths(lr_batch *batch, const uint32_t *slots, vpath path)
     NUMBER(row, sampler_row) = (vf)path.random.row;
     NUMBER(row, sampler_seed) = (vf)path.random.seed;
     NUMBER(row, travelled) = path.travelled;
-    NUMBER(row, segments) = (vf)path.segments;
+    NUMBER(row, history) = (vf)path.history;
     STORE_FIELDS(row, batch->paths, slots);
 }
 
@@ -89,6 +117,11 @@ INLINE vf draw_one(const lr_batch *batch, sampler from, purpose use)
 INLINE vf load_times(const lr_batch *batch, const uint32_t *slots)
 {
     return batch->world->moves ? vgather(batch->times, vload_u(slots)) : vsplat(0);
+}
+
+INLINE vu flag_if(vm lanes, uint32_t flag)
+{
+    return vselect_u(lanes, vsplat_u(flag), vsplat_u(0));
 }
 
 /* Adds light that reached the camera after `bounces` bounces. */

@@ -42,8 +42,10 @@ INLINE void find_interaction(const lr_batch *batch, const ray_bank *bank,
         self->material.color = v3_select(vnegative(hit->tint.x), self->material.color, hit->tint);
     vf cosine = -v3_dot(self->ray.direction, hit->normal);
     self->facing = v3_flip_sign(hit->normal, cosine);
-    self->incoming =
-        (incidence){self->ray.direction, self->facing, vabs(cosine), vpositive(cosine)};
+    self->incoming = (incidence){.direction = self->ray.direction,
+                                 .normal = self->facing,
+                                 .cosine = vabs(cosine),
+                                 .front = vpositive(cosine)};
     if (self->material.detailed || hit->smooth)
         refine_interaction(batch->world, geometry, self);
 }
@@ -65,10 +67,13 @@ INLINE vm passes_through(const interaction *self, vf chance)
 INLINE void note_crossing(const lr_batch *batch, ray_bank *bank, const interaction *self,
                           vm refracts, vm passes)
 {
-    if (has_media(batch->world))
-        cross_boundary(bank, self->slots, self->surface.material,
-                       refracts | (passes & vhas(self->material.traits, LR_TRAIT_MEDIUM)),
-                       self->incoming.front);
+    if (!has_media(batch->world))
+        return;
+    if (bank == &batch->shadow_bank)
+        passes &= ~vhas(self->material.traits, LR_TRAIT_SHADOWLESS);
+    cross_boundary(bank, self->slots, self->surface.material,
+                   refracts | (passes & vhas(self->material.traits, LR_TRAIT_MEDIUM)),
+                   self->incoming.front);
 }
 
 #endif

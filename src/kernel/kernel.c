@@ -1,6 +1,8 @@
 /* The kernel's entry points for this instruction set. */
+#include "base/error.h"
 #include "kernel/camera.h"
 #include "kernel/formula/interpreter.h"
+#include "kernel/integrators/catcher.h"
 #include "kernel/integrators/integrators.h"
 #include "kernel/shading/ggx.h"
 
@@ -16,6 +18,8 @@ static lr_batch *create_batch(const lr_context *context, lr_error *error)
     batch->world = context->world;
     batch->ray_count = 0;
     batch->stage = 0;
+    batch->log = NULL;
+    batch->bins = NULL;
     batch->branches = (phong_branches *)(batch + 1);
     batch->traversal.instance_queue.count = batch->traversal.primitive_queue.count = 0;
     if (context->world->material_table->traits & LR_HAS_MICROFACETS &&
@@ -71,9 +75,41 @@ static uint64_t sample(lr_batch *batch, const lr_run *runs, size_t count, lr_sum
     }
     if (lr_cancelled(batch->context->cancel))
         return 0;
-    for (size_t i = 0, first = 0; i < count; first += runs[i++].count)
+    for (size_t i = 0, first = 0; i < count; first += runs[i++].count) {
+        if (mode == LR_MODE_PATH && has_catchers(batch))
+            resolve_catcher(batch, first, runs[i].count);
         sums[i] = sum_run(batch, first, runs[i].count);
+    }
     return batch->ray_count;
+}
+
+static bool survey(lr_batch *batch, const lr_context *context, const lr_run *runs, size_t count,
+                   lr_sums *sums, lr_vertices *log, lr_error *error)
+{
+    const lr_context *own = batch->context;
+    batch->context = context;
+    batch->log = log;
+    batch->out_of_memory = false;
+    uint64_t rays = sample(batch, runs, count, sums);
+    batch->context = own;
+    batch->log = NULL;
+    return batch->out_of_memory ? lr_fail_memory(error) : rays || lr_fail_cancelled(error);
+}
+
+static bool shoot(lr_batch *batch, const lr_context *context, const lr_volley *volley,
+                  lr_vertices *log, lr_photon_bins *bins, lr_error *error)
+{
+    const lr_context *own = batch->context;
+    batch->context = context;
+    batch->log = log;
+    batch->bins = bins;
+    batch->out_of_memory = false;
+    trace_photons(batch, volley);
+    batch->context = own;
+    batch->log = NULL;
+    batch->bins = NULL;
+    return batch->out_of_memory ? lr_fail_memory(error)
+                                : !lr_cancelled(context->cancel) || lr_fail_cancelled(error);
 }
 
 static void identify(lr_batch *batch, const lr_run *runs, size_t count, lr_first_hit *first_hits)
@@ -83,6 +119,6 @@ static void identify(lr_batch *batch, const lr_run *runs, size_t count, lr_first
     trace_first_hits(batch);
 }
 
-const lr_kernel LR_JOIN(lr_kernel_, LR_ISA) = {LR_QUOTE(LR_ISA), LANES,        create_batch,
-                                               sample,           identify,     probe,
+const lr_kernel LR_JOIN(lr_kernel_, LR_ISA) = {LR_QUOTE(LR_ISA), LANES,        create_batch, sample,
+                                               identify,         survey,       shoot,        probe,
                                                evaluate_formula, bound_formula};

@@ -2,17 +2,11 @@
 #ifndef LR_KERNEL_KERNEL_H
 #define LR_KERNEL_KERNEL_H
 
+#include "kernel/photons.h"
 #include "scene/nesting.h"
-#include "world/world.h"
 
 /* The paths that a worker keeps in flight. More make longer ray streams but fall out of cache. */
 enum { LR_BATCH_SIZE = 4096 };
-
-/* The fogs and glasses that a point is inside: materials, innermost first, then LR_NO_INDEX. */
-enum { LR_MEDIA_DEPTH = 4 };
-typedef struct {
-    uint32_t materials[LR_MEDIA_DEPTH];
-} lr_media;
 
 /* Pairs of 32-bit fractions: a row for each sample, and a column for each use. */
 enum { LR_POINT_ROWS = 4096, LR_POINT_COLUMNS = 20 };
@@ -32,6 +26,9 @@ typedef enum {
         LR_AOV_COUNT
 } lr_aov;
 
+/* The denoiser's two guides follow those. */
+enum { LR_MAX_AOVS = LR_AOV_COUNT + 2 };
+
 /* What all batches of one render share. */
 typedef struct {
     const lr_world *world;
@@ -42,8 +39,10 @@ typedef struct {
     const lr_point_column *points;
     float clamp; /* 0: none */
     bool transparent;
-    size_t aovs;  /* how many to sum */
-    bool squares; /* sum squared brightness */
+    size_t aovs, pass_aovs;      /* how many to sum, and how many of them are passes */
+    bool passes_panes;           /* shadow rays go through panes of solid glass */
+    const lr_caustics *caustics; /* NULL unless photons carry them */
+    bool squares;                /* sum squared brightness */
     lr_media camera_media;
     const atomic_bool *cancel;
 } lr_context;
@@ -55,7 +54,7 @@ typedef struct {
 
 /* Doubles add floats almost exactly, so how samples are grouped does not show in the result. */
 typedef struct {
-    double color[4], square, aovs[LR_AOV_COUNT][3];
+    double color[4], square, aovs[LR_MAX_AOVS][3];
 } lr_sums;
 
 typedef struct {
@@ -85,6 +84,12 @@ typedef struct {
     uint64_t (*sample)(lr_batch *batch, const lr_run *runs, size_t count, lr_sums *sums);
     /* What is seen through the centres of pixels, given as runs of one sample. */
     void (*identify)(lr_batch *batch, const lr_run *runs, size_t count, lr_first_hit *first_hits);
+    /* As `sample`, under another context, and appends the paths' vertices to `log`. */
+    bool (*survey)(lr_batch *batch, const lr_context *context, const lr_run *runs, size_t count,
+                   lr_sums *sums, lr_vertices *log, lr_error *error);
+    /* Traces photons, and appends what lands to either `log` or `bins`. */
+    bool (*shoot)(lr_batch *batch, const lr_context *context, const lr_volley *volley,
+                  lr_vertices *log, lr_photon_bins *bins, lr_error *error);
     /* One ray with a unit direction, as the shutter opens. */
     bool (*probe)(lr_batch *batch, lr_vec3 origin, lr_vec3 direction, double tmax,
                   lr_probe_result *contact);

@@ -61,22 +61,16 @@ typedef struct {
     lr_image *into;
 } task;
 
-static bool trace_units(void *context, size_t index, lr_error *error)
+static bool trace_unit(void *context, lr_worker *worker, size_t unit, lr_error *error)
 {
     const task *self = context;
     lr_job *job = self->job;
-    lr_worker *worker = job->workers[index];
-    if (!lr_equip_worker(job, worker, error))
-        return false;
-    for (uint64_t unit = index; unit < job->round.units && !job->cancelled;
-         unit += job->worker_count) {
-        size_t count = lr_tile_pixels(&job->round, &job->film, unit, worker->runs);
-        job->kernel->identify(worker->batch, worker->runs, count, worker->first_hits);
-        for (size_t i = 0; i < count; i++)
-            if (worker->first_hits[i].instance != LR_NO_INDEX &&
-                !write_pixel(job, self->into, &worker->runs[i], &worker->first_hits[i], error))
-                return false;
-    }
+    size_t count = lr_tile_pixels(&job->round, &job->film, unit, worker->runs);
+    job->kernel->identify(worker->batch, worker->runs, count, worker->first_hits);
+    for (size_t i = 0; i < count; i++)
+        if (worker->first_hits[i].instance != LR_NO_INDEX &&
+            !write_pixel(job, self->into, &worker->runs[i], &worker->first_hits[i], error))
+            return false;
     return true;
 }
 
@@ -101,8 +95,8 @@ bool lr_job_center_passes(lr_job *job, lr_error *error)
     lr_image *into = NULL;
     if (!lr_blank_center_passes(&job->options, &into, error))
         return false;
-    if (into &&
-        !lr_run_workers(job, lr_plan_survey(&job->film), trace_units, &(task){job, into}, error)) {
+    if (into && !lr_for_each_unit(job, lr_plan_centers(&job->film), trace_unit, &(task){job, into},
+                                  error)) {
         lr_release(into);
         return false;
     }

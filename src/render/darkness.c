@@ -24,7 +24,7 @@ static bool has_light(const lr_world *world)
 static bool is_shut_in(const lr_kernel *kernel, const lr_context *context)
 {
     lr_material_list around = {0};
-    lr_find_surroundings(kernel, context, 0, &around, NULL);
+    lr_find_surroundings(kernel, context, lr_eye_of(context->world), 0, &around, NULL);
     for (size_t i = 0; i < around.count; i++)
         if (!(context->world->material_table->materials.items[around.materials[i]].traits &
               LR_IS_CLEAR))

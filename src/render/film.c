@@ -24,15 +24,15 @@ static const lr_pass aov_passes[] = {
 #undef X
 };
 
-/* Up to the last that is wanted. The denoiser's two always come together, as checkpoints have them.
- */
-static size_t aov_count(const lr_render_options *options)
+/* Up to the last that is wanted, in pairs. A checkpoint with guides has the first pair too, so that
+ * it can be resumed for the passes instead. */
+static size_t pass_count(const lr_render_options *options)
 {
-    size_t count = options->denoiser != NULL;
+    size_t count = options->denoiser && options->checkpoint;
     for (size_t aov = 0; aov < LR_AOV_COUNT; aov++)
         if (lr_wants_pass(options, aov_passes[aov]))
             count = aov + 1;
-    return count == 1 ? 2 : count;
+    return count + count % 2;
 }
 
 bool lr_film_create(lr_film *film, const lr_render_options *options, lr_key render_key,
@@ -40,15 +40,18 @@ bool lr_film_create(lr_film *film, const lr_render_options *options, lr_key rend
 {
     size_t pixels = (size_t)options->width * (size_t)options->height;
     size_t adaptive = options->noise > 0 ? pixels : 0;
-    size_t aovs = aov_count(options);
+    size_t passes = pass_count(options), aovs = passes + (options->denoiser ? 2 : 0);
     size_t sizes[] = {sizeof *film->header,
                       pixels * sizeof *film->colors,
                       adaptive * sizeof *film->squares,
                       aovs * pixels * sizeof *film->aovs,
                       pixels * sizeof *film->counts,
                       adaptive * sizeof *film->targets};
-    *film = (lr_film){
-        .width = options->width, .height = options->height, .pixels = pixels, .aov_count = aovs};
+    *film = (lr_film){.width = options->width,
+                      .height = options->height,
+                      .pixels = pixels,
+                      .aov_count = aovs,
+                      .pass_count = passes};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
         film->size += sizes[i];
     unsigned char *next = lr_alloc(film->size, 1, error);
@@ -60,8 +63,8 @@ bool lr_film_create(lr_film *film, const lr_render_options *options, lr_key rend
     film->aovs = carve(&next, sizes[3]);
     film->counts = carve(&next, sizes[4]);
     film->targets = carve(&next, sizes[5]);
-    *film->header = (lr_checkpoint_header){LR_CHECKPOINT_VERSION, render_key, options->noise,
-                                           (uint32_t)options->first_sample, aovs > 0};
+    *film->header = (lr_checkpoint_header){aovs > passes ? 2 : 1, render_key, options->noise,
+                                           (uint32_t)options->first_sample, (uint32_t)aovs / 2};
     return true;
 }
 
@@ -97,16 +100,27 @@ static void average(const lr_film *film, const double *sums, size_t stride, lr_i
 void lr_film_develop(const lr_film *film, lr_image *image)
 {
     memcpy(image->sample_counts, film->counts, film->pixels * sizeof *film->counts);
-    for (size_t aov = 0; aov < film->aov_count; aov++)
+    for (size_t aov = 0; aov < film->pass_count; aov++)
         if (image->passes[aov_passes[aov]])
             average(film, film->aovs[aov], 3 * film->aov_count, image->passes[aov_passes[aov]]);
     average(film, film->colors[0], 4, image);
-    for (size_t pixel = 0; pixel < film->pixels; pixel++)
-        if (!film->counts[pixel])
-            image->pixels[4 * pixel + 3] = 1;
+    /* Samples of a shadow catcher, or through glass, can fall outside the range that their mean
+     * has. */
+    for (size_t pixel = 0; pixel < film->pixels; pixel++) {
+        float *color = image->pixels + 4 * pixel;
+        for (size_t i = 0; i < 4; i++)
+            color[i] = color[i] < 0 ? 0 : color[i];
+        color[3] = film->counts[pixel] && color[3] < 1 ? color[3] : 1;
+    }
     image->render_key = film->header->render_key;
     image->info.first_sample = (int)film->header->first_sample;
     image->info.samples = (int)lr_image_most_samples(image);
+}
+
+void lr_film_develop_guides(const lr_film *film, lr_image *normal, lr_image *albedo)
+{
+    average(film, film->aovs[film->pass_count], 3 * film->aov_count, normal);
+    average(film, film->aovs[film->pass_count + 1], 3 * film->aov_count, albedo);
 }
 
 static const char *mismatch(const lr_film *film, const lr_buffer *stored)
@@ -115,15 +129,34 @@ static const char *mismatch(const lr_film *film, const lr_buffer *stored)
     if (stored->size < sizeof header)
         return "it is a film but no checkpoint";
     memcpy(&header, stored->bytes, sizeof header);
-    if (header.version != LR_CHECKPOINT_VERSION)
+    if (header.version > LR_CHECKPOINT_VERSION)
         return "it was written by a newer release of luaray";
     const lr_checkpoint_header *own = film->header;
     if (!lr_key_equal(header.render_key, own->render_key))
         return "it belongs to a different scene, camera or set of options";
     if (header.noise != own->noise || header.first_sample != own->first_sample ||
-        header.has_aovs != own->has_aovs || stored->size != film->size)
+        !header.aov_pairs != !own->aov_pairs || header.aov_pairs > 2 ||
+        stored->size != film->size + ((size_t)header.aov_pairs - own->aov_pairs) * film->pixels *
+                                         2 * sizeof *film->aovs)
         return "it was made with a different first_sample, noise, passes or denoise";
     return NULL;
+}
+
+/* Where the checkpoint has no guides, its normals and albedos stand in for them. */
+static void take_sums(lr_film *film, const unsigned char *stored)
+{
+    lr_checkpoint_header header;
+    memcpy(&header, stored, sizeof header);
+    const unsigned char *next = stored + sizeof header;
+    size_t size =
+        film->pixels * (sizeof *film->colors + (film->squares ? sizeof *film->squares : 0));
+    memcpy(film->colors, next, size);
+    next += size;
+    const size_t count = 2 * (size_t)header.aov_pairs, row = sizeof *film->aovs;
+    for (size_t pixel = 0; count && pixel < film->pixels; pixel++, next += count * row)
+        for (size_t aov = 0; aov < film->aov_count; aov++)
+            memcpy(film->aovs[pixel * film->aov_count + aov], next + aov % count * row, row);
+    memcpy(film->counts, next, film->pixels * sizeof *film->counts * (film->targets ? 2 : 1));
 }
 
 bool lr_film_resume(lr_film *film, const char *path, bool *found, lr_error *error)
@@ -139,7 +172,7 @@ bool lr_film_resume(lr_film *film, const char *path, bool *found, lr_error *erro
     lr_release(picture);
     const char *reason = mismatch(film, &stored);
     if (!reason)
-        memcpy(film->header, stored.bytes, film->size);
+        take_sums(film, stored.bytes);
     lr_buffer_free(&stored);
     return !reason || lr_fail(error, LR_ERROR_ARGUMENT,
                               "cannot continue from checkpoint %s: %s; delete it to start again",

@@ -2,6 +2,7 @@
 #include "render/job.h"
 
 #include "base/error.h"
+#include "render/caustics/passes.h"
 #include "render/center_passes.h"
 #include "render/progress.h"
 #include "render/run.h"
@@ -18,6 +19,9 @@ static void *run_job(void *argument)
             lr_free_aligned(job->workers[i]->batch);
         free(job->workers[i]);
     }
+    lr_caustics_free(job->photons);
+    lr_release(job->guide_normal);
+    lr_release(job->guide_albedo);
     lr_world_free(job->world);
     free(job->points);
 

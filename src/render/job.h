@@ -12,8 +12,11 @@ typedef struct {
     union {
         lr_sums sums[LR_BATCH_SIZE];
         lr_first_hit first_hits[LR_BATCH_SIZE];
+        lr_launch launches[LR_BATCH_SIZE];
     };
 } lr_worker;
+
+typedef struct lr_photon_passes lr_photon_passes;
 
 struct lr_job {
     lr_handle handle;
@@ -29,8 +32,10 @@ struct lr_job {
     lr_world *world;
     lr_point_column *points;
     lr_context context;
-    lr_worker **workers; /* options.threads of them, made when first needed */
-    size_t worker_count; /* in this round */
+    lr_photon_passes *photons;             /* NULL if there are no caustics */
+    lr_image *guide_normal, *guide_albedo; /* for the denoiser */
+    lr_worker **workers;                   /* options.threads of them, made when first needed */
+    size_t worker_count;                   /* in this round */
     lr_round round;
     double deadline; /* after which no unit is begun */
 

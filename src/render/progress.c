@@ -41,23 +41,12 @@ void lr_job_develop(const lr_job *job, lr_image *picture)
     picture->info.stats.render_seconds = lr_now() - job->started - job->stats.build_seconds;
 }
 
-void lr_job_drop_guides(const lr_job *job, lr_image *picture)
-{
-    for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++)
-        if (!lr_wants_pass(&job->options, pass)) {
-            lr_release(picture->passes[pass]);
-            picture->passes[pass] = NULL;
-        }
-}
-
 lr_image *lr_job_picture(const lr_job *job, unsigned passes, lr_error *error)
 {
     bool is_denoising = !job->film.header;
     lr_image *picture =
         is_denoising ? lr_image_copy(job->result, error) : lr_job_blank_picture(job, passes, error);
-    if (picture && is_denoising)
-        lr_job_drop_guides(job, picture);
-    else if (picture)
+    if (picture && !is_denoising)
         lr_job_develop(job, picture);
     return picture;
 }

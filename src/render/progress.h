@@ -10,8 +10,6 @@ lr_image *lr_job_blank_picture(const lr_job *job, unsigned passes, lr_error *err
 void lr_job_develop(const lr_job *job, lr_image *picture);
 /* The picture so far with the given passes. The caller holds the lock. */
 lr_image *lr_job_picture(const lr_job *job, unsigned passes, lr_error *error);
-/* Removes the passes that only the denoiser asked for. */
-void lr_job_drop_guides(const lr_job *job, lr_image *picture);
 /* For both, the caller does not hold the lock. */
 bool lr_job_save_checkpoint(lr_job *job, lr_error *error);
 bool lr_job_resume(lr_job *job, lr_error *error);

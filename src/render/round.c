@@ -45,7 +45,7 @@ static uint32_t slice_for(uint32_t samples)
     return lesser(samples, parts_of(even, SLICE_STEP) * SLICE_STEP);
 }
 
-lr_round lr_plan_round(const lr_film *film, uint32_t goal, bool progressive)
+lr_sample_span lr_samples_due(const lr_film *film, uint32_t goal)
 {
     uint32_t begin = goal, end = 0;
     for (size_t pixel = 0; pixel < film->pixels; pixel++) {
@@ -55,18 +55,22 @@ lr_round lr_plan_round(const lr_film *film, uint32_t goal, bool progressive)
             end = target > end ? target : end;
         }
     }
-    if (!end)
-        return (lr_round){0};
+    return end ? (lr_sample_span){begin, end} : (lr_sample_span){0};
+}
+
+lr_round lr_plan_round(const lr_film *film, lr_sample_span due, uint32_t goal, bool progressive)
+{
+    uint32_t begin = due.begin, end = due.end;
     if (progressive && begin < LONGEST_SLICE)
         end = lesser(end, begin ? 2 * begin : 1);
-    if (progressive || film->targets)
+    if (progressive || film->targets || !goal)
         return tiled(film, begin, end, slice_for(end - begin));
     /* A resumed render keeps the slices of an undisturbed one. */
     uint32_t slice = slice_for(goal);
     return tiled(film, begin - begin % slice, end, slice);
 }
 
-lr_round lr_plan_survey(const lr_film *film)
+lr_round lr_plan_centers(const lr_film *film)
 {
     return tiled(film, 0, 1, 1);
 }

@@ -6,15 +6,13 @@
 #include "image/image.h"
 #include "io/denoise.h"
 #include "render/adaptive.h"
+#include "render/caustics/passes.h"
 #include "render/center_passes.h"
 #include "render/darkness.h"
+#include "render/points.h"
 #include "render/progress.h"
 #include "render/viewpoint.h"
 #include "render/workers.h"
-
-#include "render/points.h"
-
-enum { GUIDE_PASSES = 1 << LR_PASS_NORMAL | 1 << LR_PASS_ALBEDO };
 
 /* A cancelled job may take this long to give each pixel a first sample. */
 static const double GRACE_SECONDS = 0.1;
@@ -39,12 +37,15 @@ static bool build(lr_job *job, lr_error *error)
                                 .clamp = (float)options->clamp,
                                 .transparent = options->transparent,
                                 .aovs = job->film.aov_count,
+                                .pass_aovs = job->film.pass_count,
+                                .passes_panes = options->caustics,
                                 .squares = job->film.squares != NULL,
                                 .cancel = &job->cancelled};
     pthread_mutex_lock(&job->lock);
     job->stats.build_seconds = lr_now() - job->started;
     pthread_mutex_unlock(&job->lock);
-    return lr_find_camera_media(job->kernel, &job->context, error);
+    return lr_find_media(job->kernel, &job->context, lr_eye_of(job->world),
+                         &job->context.camera_media, error);
 }
 
 /* A pixel that adaptive sampling has stopped counts as done. */
@@ -61,19 +62,32 @@ static void count_progress(lr_job *job)
     pthread_mutex_unlock(&job->lock);
 }
 
+/* Makes what the first of the samples needs, and ends the span where that stops holding. */
+static bool prepare(lr_job *job, lr_sample_span *due, double deadline, lr_error *error)
+{
+    uint32_t first = (uint32_t)job->options.first_sample, end = first + due->end;
+    if (job->photons && !lr_caustics_prepare(job, first + due->begin, &end, deadline, error))
+        return false;
+    due->end = end - first;
+    return true;
+}
+
 static bool sample_up_to(lr_job *job, uint32_t goal, double deadline, lr_error *error)
 {
     bool progressive = job->options.progressive || job->options.time_limit > 0;
     while (!*job->context.cancel && lr_now() < deadline) {
-        lr_round round = lr_plan_round(&job->film, goal, progressive);
-        if (!round.units && job->film.targets && goal > 1) {
+        lr_sample_span due = lr_samples_due(&job->film, goal);
+        if (!due.end && job->film.targets && goal > 1) {
             if (!lr_raise_targets(&job->film, goal, error))
                 return false;
-            round = lr_plan_round(&job->film, goal, progressive);
+            due = lr_samples_due(&job->film, goal);
         }
-        if (!round.units)
+        if (due.end && !prepare(job, &due, deadline, error))
+            return false;
+        if (due.begin == due.end)
             break;
         count_progress(job);
+        lr_round round = lr_plan_round(&job->film, due, job->photons ? 0 : goal, progressive);
         if (!lr_job_sample(job, round, deadline, error))
             return false;
     }
@@ -98,6 +112,11 @@ static bool sample(lr_job *job, lr_error *error)
  * picture stays as it is. */
 static void denoise(lr_job *job, lr_image *picture)
 {
+    lr_film_develop_guides(&job->film, job->guide_normal, job->guide_albedo);
+    lr_image guided = {
+        .info = picture->info,
+        .pixels = picture->pixels,
+        .passes = {[LR_PASS_NORMAL] = job->guide_normal, [LR_PASS_ALBEDO] = job->guide_albedo}};
     pthread_mutex_lock(&job->lock);
     free(job->film.header);
     job->film.header = NULL;
@@ -105,25 +124,35 @@ static void denoise(lr_job *job, lr_image *picture)
     lr_error cause = {.status = LR_ERROR_CANCELLED};
     lr_effort effort = {job->options.threads, &job->cancelled};
     float *clean =
-        job->cancelled ? NULL : lr_denoise_compute(job->options.denoiser, picture, effort, &cause);
+        job->cancelled ? NULL : lr_denoise_compute(job->options.denoiser, &guided, effort, &cause);
     if (!clean && cause.status != LR_ERROR_CANCELLED)
         lr_set_error(&job->warning, cause.status, "the picture is not denoised: %s", cause.message);
     pthread_mutex_lock(&job->lock);
     if (clean)
         lr_denoise_apply(picture, clean);
-    lr_job_drop_guides(job, picture);
+
     picture->info.stats.render_seconds = lr_now() - job->started - job->stats.build_seconds;
     pthread_mutex_unlock(&job->lock);
 }
 
+/* Before any work, so that want of memory cannot cost a finished render. */
+static bool allocate_results(lr_job *job, lr_error *error)
+{
+    const lr_render_options *options = &job->options;
+    job->result = lr_job_blank_picture(job, options->passes, error);
+    if (!job->result || !options->denoiser)
+        return job->result != NULL;
+    job->guide_normal = lr_image_allocate(options->width, options->height, LR_PASS_NORMAL, error);
+    job->guide_albedo = lr_image_allocate(options->width, options->height, LR_PASS_ALBEDO, error);
+    return job->guide_normal && job->guide_albedo;
+}
+
 bool lr_job_run(lr_job *job, lr_error *error)
 {
-    /* Set aside first, so that want of memory cannot cost a finished render. */
-    unsigned guides = job->options.denoiser ? GUIDE_PASSES : 0;
-    job->result = lr_job_blank_picture(job, job->options.passes | guides, error);
-    if (!job->result || (job->options.checkpoint && !lr_job_resume(job, error)))
+    if (!allocate_results(job, error) || (job->options.checkpoint && !lr_job_resume(job, error)))
         return false;
-    bool rendered = build(job, error) && lr_job_center_passes(job, error) && sample(job, error);
+    bool rendered = build(job, error) && lr_job_center_passes(job, error) &&
+                    lr_caustics_start(job, error) && sample(job, error);
     if (!rendered && error->status != LR_ERROR_CANCELLED)
         return false;
     bool finished = rendered && !job->cancelled;
@@ -140,7 +169,7 @@ bool lr_job_run(lr_job *job, lr_error *error)
         lr_prefix_error(&job->warning, "the last checkpoint was not written: ");
     else if (darkness)
         lr_set_error(&job->warning, LR_ERROR_ARGUMENT, "%s", darkness);
-    if (guides)
+    if (job->options.denoiser)
         denoise(job, job->result);
     return true;
 }

@@ -1,11 +1,12 @@
 #include "render/workers.h"
 
+#include "base/error.h"
 #include "render/progress.h"
 
 #define NO_UNIT UINT64_MAX
 
-bool lr_run_workers(lr_job *job, lr_round round, bool (*work)(void *, size_t, lr_error *),
-                    void *context, lr_error *error)
+static bool run_workers(lr_job *job, lr_round round, bool (*work)(void *, size_t, lr_error *),
+                        void *context, lr_error *error)
 {
     size_t threads = (size_t)job->options.threads;
     job->round = round;
@@ -24,7 +25,7 @@ bool lr_run_workers(lr_job *job, lr_round round, bool (*work)(void *, size_t, lr
 }
 
 /* On the worker's own thread, so that its memory lies near the core that uses it. */
-bool lr_equip_worker(const lr_job *job, lr_worker *worker, lr_error *error)
+static bool equip(const lr_job *job, lr_worker *worker, lr_error *error)
 {
     if (!worker->batch)
         worker->batch = job->kernel->create_batch(&job->context, error);
@@ -64,7 +65,7 @@ static bool sample_units(void *context, size_t index, lr_error *error)
 {
     lr_job *job = context;
     lr_worker *worker = job->workers[index];
-    bool healthy = lr_equip_worker(job, worker, error);
+    bool healthy = equip(job, worker, error);
     double begun = lr_now();
     pthread_mutex_lock(&job->lock);
     while (healthy && claim_unit(job, worker, begun)) {
@@ -95,5 +96,31 @@ static bool sample_units(void *context, size_t index, lr_error *error)
 bool lr_job_sample(lr_job *job, lr_round round, double deadline, lr_error *error)
 {
     job->deadline = deadline;
-    return lr_run_workers(job, round, sample_units, job, error);
+    return run_workers(job, round, sample_units, job, error);
+}
+
+typedef struct {
+    lr_job *job;
+    lr_unit_task *task;
+    void *context;
+    atomic_size_t next;
+} unit_loop;
+
+static bool take_units(void *context, size_t index, lr_error *error)
+{
+    unit_loop *loop = context;
+    lr_job *job = loop->job;
+    bool healthy = equip(job, job->workers[index], error);
+    for (size_t unit; healthy && (unit = loop->next++) < job->round.units;)
+        healthy = *job->context.cancel
+                      ? lr_fail_cancelled(error)
+                      : loop->task(loop->context, job->workers[index], unit, error);
+    return healthy;
+}
+
+bool lr_for_each_unit(lr_job *job, lr_round round, lr_unit_task *task, void *context,
+                      lr_error *error)
+{
+    unit_loop loop = {job, task, context, 0};
+    return run_workers(job, round, take_units, &loop, error);
 }

@@ -4,11 +4,11 @@
 
 #include "render/job.h"
 
-/* Calls work(context, i) for each of job->worker_count workers. */
-bool lr_run_workers(lr_job *job, lr_round round, bool (*work)(void *, size_t, lr_error *),
-                    void *context, lr_error *error);
-/* Gives a worker its batch, if it has none yet. */
-bool lr_equip_worker(const lr_job *job, lr_worker *worker, lr_error *error);
+typedef bool lr_unit_task(void *context, lr_worker *worker, size_t unit, lr_error *error);
+
+/* Runs the task for each of the round's units, in any order. Fails if the job is cancelled. */
+bool lr_for_each_unit(lr_job *job, lr_round round, lr_unit_task *task, void *context,
+                      lr_error *error);
 bool lr_job_sample(lr_job *job, lr_round round, double deadline, lr_error *error);
 
 #endif

@@ -52,13 +52,14 @@ enum {
     LR_IS_CLEAR = 1 << 3,    /* a camera inside it can see out */
     LR_COLOR_GLOWS = 1 << 4, /* its colour is its radiance */
     LR_IS_VOLUME = 1 << 5,   /* it fills its shape, and has no surface */
-    LR_HAS_MICROFACETS = 1 << 6
+    LR_HAS_MICROFACETS = 1 << 6,
+    LR_CATCHES_SHADOWS = 1 << 7
 };
 
 /* X(KIND, name, default grey, abilities), in kernel/shading/NAME.c. */
 #define LR_MATERIAL_KINDS(X)                                                                       \
     X(LAMBERTIAN, lambertian, 0.5, LR_IS_BASIC | LR_EVALUATES)                                     \
-    X(METAL, metal, 0.5, LR_IS_BASIC)                                                              \
+    X(METAL, metal, 0.5, LR_IS_BASIC | LR_EVALUATES)                                               \
     X(DIELECTRIC, dielectric, 1, LR_IS_BASIC | LR_IS_CLEAR)                                        \
     X(PHONG, phong, 0.5, LR_EVALUATES)                                                             \
     X(PBR, pbr, 0.8, LR_EVALUATES | LR_TRANSMITS | LR_HAS_MICROFACETS)                             \

@@ -23,7 +23,20 @@ static bool is_specular(const lr_material_def *def)
            def->transmission.value.x > 0 ||
            (def->kind == LR_METAL && may_be_below(&def->fuzz, LR_SPECULAR_FUZZ)) ||
            (def->kind == LR_PBR && may_be_below(&def->roughness, LR_SPECULAR_ROUGHNESS)) ||
+           (def->shininess.value.x > LR_SPECULAR_SHININESS &&
+            vec3_max_abs(def->specular.value) > 0) ||
            def->clearcoat.value.x > 0;
+}
+
+static bool is_all_specular(const lr_material_def *def)
+{
+    if (def->kind == LR_METAL)
+        return def->fuzz.value.x < LR_SPECULAR_FUZZ && !def->fuzz.texture;
+    bool is_metal = def->metallic.value.x == 1 && !def->metallic.texture;
+    bool is_glass = def->transmission.value.x == 1 && !def->transmission.texture;
+    return (is_metal || is_glass) && def->roughness.value.x < LR_SPECULAR_ROUGHNESS &&
+           !def->roughness.texture && vec3_max_abs(def->sheen.value) == 0 &&
+           def->clearcoat.value.x == 0;
 }
 
 static bool is_clear_glass(const lr_material_def *def)
@@ -54,8 +67,11 @@ static uint32_t when(bool condition, uint32_t trait)
 uint32_t lr_material_traits(const lr_material_def *def, uint32_t shape_traits)
 {
     uint32_t abilities = lr_material_abilities(def->kind);
+    if (def->kind == LR_METAL && def->fuzz.value.x < LR_SMOOTH_FUZZ && !def->fuzz.texture)
+        abilities &= ~(uint32_t)LR_EVALUATES;
     bool is_volume = abilities & LR_IS_VOLUME;
-    bool is_thin = def->thin && (def->kind == LR_DIELECTRIC || def->transmission.value.x > 0);
+    bool is_glass = def->kind == LR_DIELECTRIC || def->transmission.value.x > 0;
+    bool is_thin = def->thin && is_glass;
     uint32_t traits = shape_traits & ~when(!is_clear_glass(def), LR_TRAIT_PANE);
     traits |=
         when(is_textured(def), LR_TRAIT_TEXTURED) |
@@ -64,15 +80,16 @@ uint32_t lr_material_traits(const lr_material_def *def, uint32_t shape_traits)
                  (!def->thin && (def->has_priority || vec3_max_abs(def->absorption.value) > 0)),
              LR_TRAIT_MEDIUM) |
         when(is_volume || is_thin || may_be_below(&def->opacity, 1) || def->has_priority ||
-                 traits & (LR_TRAIT_PANE | LR_TRAIT_SHADOWLESS),
+                 abilities & LR_CATCHES_SHADOWS || traits & (LR_TRAIT_PANE | LR_TRAIT_SHADOWLESS),
              LR_TRAIT_PASSABLE) |
         when(def->transmission.value.x > 0 && def->roughness.value.x > 0, LR_TRAIT_FROSTED) |
         when(is_thin, LR_TRAIT_THIN) |
-        when(def->dispersion > 0 && !def->thin, LR_TRAIT_DISPERSIVE) |
+        when(def->dispersion > 0 && is_glass && !def->thin, LR_TRAIT_DISPERSIVE) |
         when(def->has_priority && !def->thin, LR_TRAIT_PRIORITY) | when(def->unlit, LR_TRAIT_UNLIT);
     traits |= when(traits || !(abilities & LR_IS_BASIC), LR_TRAIT_DETAILED);
     if (abilities & LR_COLOR_GLOWS || vec3_max_abs(def->emission.value) > 0)
         traits |= when(!def->unlit, LR_TRAIT_EMITS) | when(def->one_sided, LR_TRAIT_ONE_SIDED);
-    return abilities | traits | when(is_specular(def), LR_TRAIT_SPECULAR) |
+    return abilities | traits | when(is_all_specular(def), LR_TRAIT_ALL_SPECULAR) |
+           when(is_specular(def), LR_TRAIT_SPECULAR) |
            when(def->single_sided, LR_TRAIT_SINGLE_SIDED);
 }

@@ -7,6 +7,12 @@
 /* Reflections narrower than these cast caustics; wider ones receive them. */
 #define LR_SPECULAR_ROUGHNESS 0.3F
 #define LR_SPECULAR_FUZZ 0.2F
+#define LR_SPECULAR_SHININESS 60
+/* With less fuzz, metal is a perfect mirror. */
+#define LR_SMOOTH_FUZZ 1e-3F
+
+/* Among the traits: it has no lobe that receives caustics. */
+enum { LR_TRAIT_ALL_SPECULAR = 1 << 9 };
 
 uint32_t lr_material_traits(const lr_material_def *def, uint32_t shape_traits);
 

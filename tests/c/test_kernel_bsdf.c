@@ -50,10 +50,10 @@ static material material_of(recipe from)
 static incidence arrival_at(double cosine, bool from_behind)
 {
     v3 direction = {vsplat((float)sqrt(1 - cosine * cosine)), vsplat((float)-cosine), vsplat(0)};
-    return (incidence){direction,
-                       {vsplat(0), vsplat(1), vsplat(0)},
-                       -direction.y,
-                       from_behind ? vno_lanes() : vall_lanes()};
+    return (incidence){.direction = direction,
+                       .normal = {vsplat(0), vsplat(1), vsplat(0)},
+                       .cosine = -direction.y,
+                       .front = from_behind ? vno_lanes() : vall_lanes()};
 }
 
 static vf random_lanes(uint64_t *seed)
@@ -70,7 +70,7 @@ static bsdf_sample sample_once(const material *self, const incidence *at, uint64
     random.direction.u = random_lanes(seed);
     random.direction.v = random_lanes(seed);
     random.choice = random_lanes(seed);
-    bsdf_sample drawn = sample_basic(self, at, random.direction);
+    bsdf_sample drawn = sample_basic(self, at, random.direction, true);
     sample_detailed(shared_batch, self, at, &random, &drawn);
     return drawn;
 }

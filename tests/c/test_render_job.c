@@ -189,7 +189,7 @@ static void a_small_image_has_units_for_many_threads(void **state)
     self->options.width = self->options.height = 8;
     lr_film film;
     assert_true(lr_film_create(&film, &self->options, (lr_key){0}, NULL));
-    assert_true(lr_plan_round(&film, 4096, false).units >= 256);
+    assert_true(lr_plan_round(&film, (lr_sample_span){0, 4096}, 4096, false).units >= 256);
     free(film.header);
 }
 

@@ -2,10 +2,10 @@
  * rays. */
 #include "kernel/integrators/aovs.h"
 #include "kernel/integrators/background.h"
-#include "kernel/wavefront.h"
-
 #include "kernel/integrators/integrators.h"
+#include "kernel/integrators/transparency.h"
 #include "kernel/traversal/trace.h"
+#include "kernel/wavefront.h"
 
 #include <math.h>
 
@@ -22,11 +22,12 @@ static void paint_normals(lr_batch *batch, const lr_geometry *geometry, const sl
     for (size_t i = 0; i < rays->count; i += LANES) {
         interaction isect;
         find_interaction(batch, &batch->bank, geometry, rays, i, &isect);
-        vm passes = passes_through(
-            &isect, draw_one(batch, load_paths(batch, isect.slots).random, FOR_OPACITY));
+        vm passes = hidden_from_camera(&isect) |
+                    passes_through(&isect, draw_one(batch, load_paths(batch, isect.slots).random,
+                                                    FOR_OPACITY));
         v3 color = v3_add_scaled(v3_grey(vsplat(0.5F)), isect.incoming.normal, vsplat(0.5F));
         add_radiance(batch, isect.slots, v3_keep(~passes, v3_max(color, v3_zero())), 0);
-        record_aovs(batch, &isect, ~passes);
+        record_first_hit(batch, &isect, ~passes);
         send_through(batch, &isect, passes, through);
     }
 }
@@ -61,7 +62,8 @@ static void record_hit(lr_batch *batch, const lr_geometry *geometry, const slot_
             *seen = (lr_first_hit){
                 isect.surface.instance[lane], isect.surface.primitive[lane], depth[lane], {0}};
         }
-        send_through(batch, &isect, passes_through(&isect, vsplat(0.499F)), through);
+        send_through(batch, &isect,
+                     hidden_from_camera(&isect) | passes_through(&isect, vsplat(0.499F)), through);
     }
 }
 

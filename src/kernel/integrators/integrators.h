@@ -11,6 +11,7 @@ void trace_phong(lr_batch *batch) PER_ISA(trace_phong);
 /* The bytes that Phong mode needs after its batch. */
 extern const size_t phong_branches_size PER_ISA(phong_branches_size);
 
+void trace_photons(lr_batch *batch, const lr_volley *volley) PER_ISA(trace_photons);
 void trace_normals(lr_batch *batch) PER_ISA(trace_normals);
 /* Fills in batch->sightings instead. */
 void trace_first_hits(lr_batch *batch) PER_ISA(trace_first_hits);

@@ -2,18 +2,36 @@
  * and scatters; the two ways of finding light are weighed by multiple importance sampling. */
 #include "kernel/integrators/aovs.h"
 #include "kernel/integrators/background.h"
+#include "kernel/integrators/catcher.h"
+#include "kernel/integrators/caustics.h"
 #include "kernel/integrators/integrators.h"
 #include "kernel/integrators/media.h"
 #include "kernel/integrators/shadow.h"
+#include "kernel/integrators/transparency.h"
+#include "kernel/integrators/vertex_log.h"
 #include "kernel/lights/select.h"
 #include "kernel/wavefront.h"
 
 /* Sooner, Russian roulette adds more noise than it saves time. */
 enum { FIRST_ROULETTE = 4 };
 
+/* The lanes whose glow, if light sampling knows it, was counted in another way. */
+static vm is_counted(const lr_batch *batch, const interaction *isect, const vpath *path, vm lanes)
+{
+    const lr_caustics *caustics = batch->context->caustics;
+    vm caught = vhas(path->history, PATH_FROM_CATCHER);
+    vm caustic = caustics ? vhas(path->history, PATH_CAUSTIC) : vno_lanes();
+    lanes &= caught | caustic;
+    if (!vany(lanes))
+        return lanes;
+    vu light = light_of(batch->world, &isect->surface, &lanes);
+    return (lanes & caught) | is_carried(caustics, light, lanes & caustic);
+}
+
 static void collect_emission(lr_batch *batch, const interaction *isect, const vpath *path,
                              vm glowing)
 {
+    glowing &= ~is_counted(batch, isect, path, glowing);
     v3 light = v3_keep(
         glowing, v3_mul(path->throughput, emission_of(&isect->material, isect->incoming.front)));
     vm shared = glowing & vpositive(path->pdf);
@@ -26,7 +44,8 @@ static void collect_emission(lr_batch *batch, const interaction *isect, const vp
     add_radiance(batch, isect->slots, light, batch->bounce);
 }
 
-static void sample_lights(lr_batch *batch, const interaction *isect, const vpath *path, vm lanes)
+static void sample_lights(lr_batch *batch, const interaction *isect, const vpath *path, vm lanes,
+                          vm caught)
 {
     lanes &= vhas(isect->material.traits, LR_EVALUATES);
     if (!vany(lanes))
@@ -38,33 +57,76 @@ static void sample_lights(lr_batch *batch, const interaction *isect, const vpath
                                       draw_pair(batch, path->random, FOR_LIGHT),
                                       draw_pair(batch, path->random, FOR_LIGHT_POINT));
     bsdf_value found = eval_bsdf(batch, &isect->material, &isect->incoming, light.direction);
+    /* A catcher cannot know what its bounce would have hit, so it finds shapes by this alone. */
+    vf share = mis_weight(light.pdf, vkeep(~caught | vis(light.instance, LR_NO_INDEX), found.pdf));
+    vm caustic = vhas(path->history, PATH_GATHERED) & vpositive(found.specular);
+    if (batch->context->caustics && vany(caustic))
+        share *= 1 - vkeep(caustic, found.specular * carried_of_light(batch, &light));
     v3 weight = v3_mul(v3_mul(path->throughput, light.weight),
-                       v3_scale(found.value, mis_weight(light.pdf, found.pdf)));
+                       v3_scale(found.value, vmax(share, vsplat(0))));
+    if (vany(caught))
+        catch_light(batch, isect, caught, weight, &light);
     queue_shadow_ray(batch, isect, lanes, weight, &light);
+}
+
+/* The history after a bounce. One that mixes both kinds of lobe counts as either, at random. */
+INLINE vu remember(const lr_batch *batch, const interaction *isect, const vpath *path,
+                   const bsdf_sample *next, vm caught)
+{
+    vm specular = vless_equal(vsplat(1), next->specular);
+    if (vany(vpositive(next->specular) & ~specular))
+        specular = vless(draw_pair(batch, path->random, FOR_LOBE).v, next->specular);
+    vu traits = isect->material.traits, before = path->history;
+    vm gathered = vhas(before, PATH_GATHERED), on_surface = ~vhas(traits, LR_IS_VOLUME);
+    vm glass = specular & (vhas(traits, LR_IS_CLEAR) | next->crosses | ~isect->incoming.front);
+    vm smooth = specular & (~vhas(traits, LR_EVALUATES) | vhas(traits, LR_TRAIT_ALL_SPECULAR));
+    vu after =
+        before & ~(uint32_t)(PATH_GATHERED | PATH_CAUSTIC | PATH_CROSSED | PATH_FROM_CATCHER);
+    return after | flag_if(vpositive(next->pdf), PATH_SCATTERED) |
+           flag_if(~specular, PATH_DIFFUSE) | flag_if(~specular & on_surface, PATH_GATHERED) |
+           flag_if(specular & gathered, PATH_GATHERED | PATH_CAUSTIC) |
+           flag_if(~glass, PATH_OPAQUE) | flag_if(next->crosses, PATH_CROSSED) |
+           flag_if(~smooth, PATH_HAS_GUIDES) | flag_if(caught, PATH_FROM_CATCHER);
+}
+
+static void log_bounce(lr_batch *batch, const interaction *isect, vm lanes, const vpath *before,
+                       const bsdf_sample *next, vf throughput)
+{
+    vu flags = flag_if(receives_photons(&isect->material), LR_VERTEX_RECEIVES) |
+               flag_if(~vhas(before->history, PATH_DIFFUSE), LR_VERTEX_IS_FIRST) |
+               flag_if(vhas(isect->material.traits, LR_TRAIT_SPECULAR), LR_VERTEX_CASTS);
+    log_vertices(batch, isect, lanes, flags,
+                 v3_mean(v3_mul(before->throughput, isect->material.color)), next, throughput);
 }
 
 /* Lights the `lanes`, scatters them and lists those that go on. Updates their `ray` and `path`, and
  * gives the lanes that cross the surface. */
 INLINE vm bounce(lr_batch *batch, const interaction *isect, vm lanes, vray *ray, vpath *path)
 {
-    if (batch->bounce + 1 >= (uint32_t)batch->context->max_depth)
+    const lr_context *context = batch->context;
+    if (batch->bounce + 1 >= (uint32_t)context->max_depth)
         return vno_lanes();
-    if (light_group_count(batch->world))
-        sample_lights(batch, isect, path, lanes);
-    vpair spot = draw_pair(batch, path->random, FOR_DIRECTION);
-    bsdf_sample next = sample_basic(&isect->material, &isect->incoming, spot);
-    if (isect->material.detailed) {
-        bsdf_randoms random = {spot, draw_one(batch, path->random, FOR_LOBE)};
-        bsdf_sample detailed = next;
-        sample_detailed(batch, &isect->material, &isect->incoming, &random, &detailed);
-        next = detailed;
-    }
+    bool has_lights = light_group_count(batch->world);
+    vm caught =
+        batch->bounce ? vno_lanes() : lanes & vhas(isect->material.traits, LR_CATCHES_SHADOWS);
+    if (has_lights)
+        sample_lights(batch, isect, path, lanes, caught);
+    bsdf_sample next =
+        sample_bsdf(batch, &isect->material, &isect->incoming, path->random, has_lights);
+    if (vany(caught))
+        catch_bounce(batch, isect, caught, path->throughput, &next);
     v3 weight = v3_mul(path->throughput, next.weight);
     vm survives = lanes & vpositive(v3_mean(weight));
     if (batch->bounce >= FIRST_ROULETTE) {
         vf chance = vmin(v3_largest(weight), vsplat(1));
         survives &= vless(draw_one(batch, path->random, FOR_ROULETTE), chance);
         weight = v3_scale(weight, 1 / chance);
+    }
+    if (batch->keeps_history) {
+        if (batch->log)
+            log_bounce(batch, isect, lanes, path, &next, vkeep(survives, v3_mean(weight)));
+        path->history =
+            vselect_u(lanes, remember(batch, isect, path, &next, caught), path->history);
     }
     ray->origin = v3_select(lanes, spawn_origin(isect, next.crosses), ray->origin);
     ray->direction = v3_select(lanes, next.direction, ray->direction);
@@ -75,29 +137,56 @@ INLINE vm bounce(lr_batch *batch, const interaction *isect, vm lanes, vray *ray,
     return survives & next.crosses;
 }
 
+INLINE void record_passes(lr_batch *batch, const interaction *isect, const vpath *path, vm solid)
+{
+    if (!batch->context->aovs)
+        return;
+    record_aovs(batch, isect, solid);
+    solid &= ~vhas(path->history, PATH_HAS_GUIDES);
+    if (has_guides(batch) && vany(solid))
+        store_guides(batch, isect->slots, solid, normal_aov(isect),
+                     v3_mul(path->throughput, albedo_aov(isect)));
+}
+
+/* The light that does not come by a bounce: the surface's glow, and the caustics on it. */
+INLINE void collect_light(lr_batch *batch, const interaction *isect, const vpath *path, vm lanes)
+{
+    vu traits = isect->material.traits;
+    vm direct = ~vhas(path->history, PATH_DIFFUSE);
+    vm glowing = lanes & (vhas(traits, LR_TRAIT_EMITS) | (vhas(traits, LR_TRAIT_UNLIT) & direct));
+    if (vany(glowing))
+        collect_emission(batch, isect, path, glowing);
+    if (!batch->context->caustics || batch->bounce + 2 >= (uint32_t)batch->context->max_depth)
+        return;
+    lanes &= receives_photons(&isect->material);
+    if (vany(lanes))
+        add_radiance(batch, isect->slots,
+                     v3_mul(path->throughput, gather_photons(batch, isect, lanes, direct)),
+                     batch->bounce + 1);
+}
+
 static void shade(lr_batch *batch, const lr_geometry *geometry, const slot_list *rays,
                   slot_list *through)
 {
-    uint32_t traits = batch->world->material_table->traits;
+    bool may_pass = batch->world->material_table->traits & TRANSPARENCY_TRAITS;
     for (size_t i = 0; i < rays->count; i += LANES) {
         interaction isect;
         find_interaction(batch, &batch->bank, geometry, rays, i, &isect);
         vpath path = load_paths(batch, isect.slots);
         vray ray = new_ray(isect.ray.origin, isect.ray.direction);
-        vm passes = vno_lanes();
-        if (traits & LR_TRAIT_PASSABLE)
-            passes = passes_through(&isect, draw_one(batch, path.random, FOR_OPACITY));
-        record_aovs(batch, &isect, ~passes);
-        vm glowing = vhas(isect.material.traits, LR_TRAIT_EMITS) & ~passes;
-        if (vany(glowing))
-            collect_emission(batch, &isect, &path, glowing);
+        vm boundary = vno_lanes(),
+           passes = may_pass ? skip_surface(batch, &isect, &path, &boundary) : boundary;
+        collect_light(batch, &isect, &path, ~passes);
+        if (may_pass)
+            passes |= pass_through(batch, &isect, ~passes, &path);
+        record_passes(batch, &isect, &path, ~passes);
         vm refracts = bounce(batch, &isect, ~passes, &ray, &path);
         if (vany(passes)) {
             ray.origin = v3_select(passes, spawn_origin(&isect, passes), ray.origin);
             path.travelled += vkeep(passes, isect.ray.tmax);
             append(through, passes & isect.live, vload_u(isect.slots));
         }
-        note_crossing(batch, &batch->bank, &isect, refracts, passes);
+        note_crossing(batch, &batch->bank, &isect, refracts, boundary);
         store_rays(batch->bank.rays, isect.slots, ray);
         store_paths(batch, isect.slots, path);
     }
@@ -108,7 +197,7 @@ static void bounce_in_fog(lr_batch *batch, interaction *isect, const medium_samp
 {
     vray ray = isect->ray;
     scatter_in_fog(batch, where, isect);
-    record_aovs(batch, isect, where->scatters);
+    record_passes(batch, isect, path, where->scatters);
     bounce(batch, isect, where->scatters, &ray, path);
     ray.tmax = vselect(where->scatters, vsplat(FAR), ray.tmax);
     ray.hit = vselect_u(where->scatters, vsplat_u(MISS), ray.hit);
@@ -139,12 +228,28 @@ static void cross_media(lr_batch *batch, slot_list *rays)
     close_list(rays);
 }
 
+static bool needs_history(const lr_batch *batch)
+{
+    const lr_context *context = batch->context;
+    return context->caustics || context->transparent || has_guides(batch) || batch->log ||
+           batch->world->material_table->traits & (LR_TRAIT_PASSABLE | LR_TRAIT_UNLIT);
+}
+
 void trace_paths(lr_batch *batch)
 {
-    static const wavefront_stages stages = {cross_media, add_background, shade};
+    static const wavefront_stages stages = {
+        .cross_media = cross_media, .escape = add_background, .arrive = shade};
+    batch->keeps_history = needs_history(batch);
+    if (has_catchers(batch))
+        clear_catches(batch);
     for (; batch->next.count && !lr_cancelled(batch->context->cancel); batch->bounce++) {
+        size_t logged = batch->log ? batch->log->count : 0;
         run_wavefront(batch, &stages, &batch->bank, &batch->next);
         if (batch->shadowed.count)
             trace_shadows(batch);
+        if (!batch->bounce && has_catchers(batch))
+            finish_catching(batch);
+        if (batch->log)
+            log_collected(batch, logged);
     }
 }

@@ -2,9 +2,10 @@
  * and both rays at glass. Direct light is what the path tracer would find. Fog is left out. */
 #include "kernel/integrators/aovs.h"
 #include "kernel/integrators/background.h"
+#include "kernel/integrators/dim.h"
 #include "kernel/integrators/integrators.h"
-#include "kernel/integrators/media.h"
 #include "kernel/integrators/shadow.h"
+#include "kernel/integrators/transparency.h"
 #include "kernel/lights/select.h"
 #include "kernel/lights/sun.h"
 #include "kernel/wavefront.h"
@@ -28,9 +29,12 @@ struct phong_branches {
 
 const size_t phong_branches_size = sizeof(phong_branches);
 
-static vm is_solid(const lr_batch *batch, const interaction *isect, const vpath *path)
+/* Also gives the material the index that these rays meet. */
+static vm is_solid(const lr_batch *batch, interaction *isect, const vpath *path)
 {
-    return ~passes_through(isect, draw_one(batch, path->random, FOR_OPACITY));
+    vm unseen = batch->bounce ? vno_lanes() : hidden_from_camera(isect);
+    return ~(unseen | passes_through(isect, draw_one(batch, path->random, FOR_OPACITY)) |
+             apply_priority(batch, &batch->bank, isect));
 }
 
 static void shine(lr_batch *batch, const lr_geometry *geometry, const slot_list *rays,
@@ -92,9 +96,9 @@ static void fork_rays(lr_batch *batch, const interaction *isect, vpath path,
     v3 faint =
         v3_mul(path.throughput, v3_select(mostly_refracts, parts->reflected, parts->refracted));
     vpath next = path;
-    next.segments = vselect_u(solid, path.segments + 1, path.segments);
+    next.history = vselect_u(solid, path.history + 1, path.history);
     vm goes_on = solid & vless(vsplat(FAINTEST), v3_largest(strong)) &
-                 vless_i((vi)next.segments, (vi)vsplat_u((uint32_t)batch->context->max_depth));
+                 vless_i((vi)next.history, (vi)vsplat_u((uint32_t)batch->context->max_depth));
     vm forks = goes_on & vless(vsplat(FAINTEST), v3_largest(faint));
     if (vany(forks)) {
         lr_media media[LANES];
@@ -127,23 +131,25 @@ static void shade(lr_batch *batch, const lr_geometry *geometry, const slot_list 
         vm solid = is_solid(batch, &isect, &path);
         vf ratio = index_ratio(isect.material.ior, isect.incoming.front);
         whitted_lobes parts = whitted_bsdf(&isect.material, &isect.incoming);
+        vm thin = vhas(isect.material.traits, LR_TRAIT_THIN);
+        if (vany(thin)) {
+            v3 passed = sheet_transmittance(&isect.material, &isect.incoming);
+            vf glass = vselect(vhas(isect.material.traits, LR_IS_BASIC), vsplat(1),
+                               (1 - isect.material.metallic) * isect.material.transmission);
+            parts.reflected = v3_select(
+                thin,
+                v3_lerp(parts.reflected,
+                        v3_grey(sheet_reflectance(&isect.material, &isect.incoming)), glass),
+                parts.reflected);
+            parts.refracted = v3_select(thin, passed, parts.refracted);
+            ratio = vselect(thin, vsplat(1), ratio);
+        }
         v3 light = v3_add(v3_mul(parts.ambient, v3_splat(world->shot->sky.ambient)),
                           emission_of(&isect.material, isect.incoming.front));
         add_radiance(batch, isect.slots, v3_keep(solid, v3_mul(path.throughput, light)), 0);
-        record_aovs(batch, &isect, solid);
+        record_first_hit(batch, &isect, solid);
         fork_rays(batch, &isect, path, &parts, ratio, solid);
         append(through, ~solid & isect.live, vload_u(isect.slots));
-    }
-}
-
-static void absorb(lr_batch *batch, slot_list *rays)
-{
-    for (const uint32_t *slots = rays->slots; slots < rays->slots + rays->count; slots += LANES) {
-        vray ray = load_rays(batch->bank.rays, slots);
-        vpath path = load_paths(batch, slots);
-        path.throughput =
-            v3_mul(path.throughput, media_transmittance(batch, &batch->bank, slots, &ray));
-        store_paths(batch, slots, path);
     }
 }
 
@@ -162,7 +168,7 @@ static void resume_branches(lr_batch *batch, size_t count)
 
 void trace_phong(lr_batch *batch)
 {
-    static const wavefront_stages stages = {absorb, add_background, shade};
+    static const wavefront_stages stages = {dim_paths, add_background, shade};
     size_t count = batch->next.count;
     memset(batch->branches->counts, 0, count * sizeof *batch->branches->counts);
     /* Slots resume at different times, so all later segments share one set of numbers. */

@@ -6,6 +6,7 @@ enum { GGX_TABLE_SIDE = 32, GLASS_TABLE_SIDE = 16 };
 
 typedef struct {
     float ggx[GGX_TABLE_SIDE][GGX_TABLE_SIDE][2];
+    float sheen[GGX_TABLE_SIDE][GGX_TABLE_SIDE][2]; /* the second is unused */
     /* Each entry is paired with that of the next layer. */
     float glass[GLASS_TABLE_SIDE][GLASS_TABLE_SIDE][GLASS_TABLE_SIDE][2];
 } albedo_tables;

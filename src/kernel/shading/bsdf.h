@@ -1,10 +1,14 @@
-/* How materials scatter light. Each has sample, eval and pdf, except the book's metal and glass and
- * perfect mirrors, which can only be sampled. Values include the cosine; densities are per solid
- * angle. Refraction does not scale radiance, as in the book. */
+/* How materials scatter light. Each has sample, eval and pdf, except smooth mirrors and glass,
+ * which can only be sampled. Values include the cosine; densities are per solid angle. Refraction
+ * does not scale radiance, as in the book.
+ *
+ * Glass, and reflections narrower than world/traits.h says, are *specular*: they cast caustics.
+ * All other lobes receive them. */
 #ifndef LR_KERNEL_SHADING_BSDF_H
 #define LR_KERNEL_SHADING_BSDF_H
 
 #include "kernel/shading/material.h"
+#include "world/traits.h"
 
 /* A ray as it arrives. */
 typedef struct {
@@ -12,18 +16,24 @@ typedef struct {
     v3 normal; /* for shading; faces the ray */
     vf cosine; /* between the two, positive */
     vm front;
+    /* Where the integrator has itself sent light straight through a sheet, the BSDF gives what is
+     * left. See sheet.h. */
+    vm as_sheet;
+    bool specular_only; /* a hint, for photons: other lobes need not be sampled */
 } incidence;
 
 typedef struct {
     v3 value;
     vf pdf;
+    vf specular; /* the share of the value that is */
 } bsdf_value;
 
 typedef struct {
     v3 direction;
-    v3 weight;  /* value / pdf; zero if the path ends */
-    vf pdf;     /* 0 for a sample-only lobe */
-    vm crosses; /* into the other side */
+    v3 weight;   /* value / pdf; zero if the path ends */
+    vf pdf;      /* 0 for a sample-only lobe */
+    vm crosses;  /* into the other side */
+    vf specular; /* the share of the weight that is */
 } bsdf_sample;
 
 /* `choice` picks the lobe. */
@@ -87,6 +97,15 @@ INLINE vf glass_reflectance(vf cosine, vf ratio)
     return vselect(vnegative(refracted_cosine_squared(cosine, ratio)), vsplat(1), schlick);
 }
 
+/* Exact, for unpolarised light. */
+INLINE vf fresnel(vf cosine, vf ratio)
+{
+    vf inner = vsafe_sqrt(refracted_cosine_squared(cosine, ratio));
+    vf across = (ratio * cosine - inner) / (ratio * cosine + inner + TINY);
+    vf along = (cosine - ratio * inner) / (cosine + ratio * inner + TINY);
+    return vselect(vpositive(inner), 0.5F * vfma(across, across, along * along), vsplat(1));
+}
+
 /* A normal plus a point on the unit sphere is cosine-weighted. Lengthening the normal by a few
  * roundings keeps the sum above the surface. */
 INLINE v3 diffuse_axis(v3 normal)
@@ -103,7 +122,8 @@ INLINE bsdf_sample choose_sample(vm mask, bsdf_sample yes, bsdf_sample no)
 {
     return (bsdf_sample){v3_select(mask, yes.direction, no.direction),
                          v3_select(mask, yes.weight, no.weight), vselect(mask, yes.pdf, no.pdf),
-                         (mask & yes.crosses) | (~mask & no.crosses)};
+                         (mask & yes.crosses) | (~mask & no.crosses),
+                         vselect(mask, yes.specular, no.specular)};
 }
 
 /* A sample of lobes that eval covers. */
@@ -111,7 +131,7 @@ INLINE bsdf_sample sample_from(v3 direction, bsdf_value found, vm crosses)
 {
     vm possible = vless(vsplat(1e-20F), found.pdf);
     return (bsdf_sample){direction, v3_keep(possible, v3_scale(found.value, 1 / found.pdf)),
-                         found.pdf, crosses};
+                         found.pdf, crosses, found.specular};
 }
 
 #endif

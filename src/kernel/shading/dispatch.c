@@ -17,7 +17,8 @@ INLINE const bsdf_class *next_kind(const material *self, vm *left, vm *lanes)
 
 INLINE bsdf_value choose_value(vm mask, bsdf_value yes, bsdf_value no)
 {
-    return (bsdf_value){v3_select(mask, yes.value, no.value), vselect(mask, yes.pdf, no.pdf)};
+    return (bsdf_value){v3_select(mask, yes.value, no.value), vselect(mask, yes.pdf, no.pdf),
+                        vselect(mask, yes.specular, no.specular)};
 }
 
 INLINE whitted_lobes choose_parts(vm mask, whitted_lobes yes, whitted_lobes no)

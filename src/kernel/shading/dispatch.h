@@ -11,4 +11,18 @@ void sample_detailed(const lr_batch *batch, const material *self, const incidenc
                      const bsdf_randoms *random, bsdf_sample *result) PER_ISA(sample_detailed);
 whitted_lobes whitted_bsdf(const material *self, const incidence *at) PER_ISA(whitted_bsdf);
 
+INLINE bsdf_sample sample_bsdf(const lr_batch *batch, const material *self, const incidence *at,
+                               sampler random, bool has_lights)
+{
+    vpair spot = draw_pair(batch, random, FOR_DIRECTION);
+    bsdf_sample basic = sample_basic(self, at, spot, has_lights);
+    if (!self->detailed)
+        return basic;
+    /* A copy, so that the first can stay in registers. */
+    bsdf_sample detailed = basic;
+    sample_detailed(batch, self, at, &(bsdf_randoms){spot, draw_one(batch, random, FOR_LOBE)},
+                    &detailed);
+    return detailed;
+}
+
 #endif

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { REFLECTION_SAMPLES = 512, GLASS_SAMPLES = 128 };
+enum { REFLECTION_SAMPLES = 512, GLASS_SAMPLES = 256, SHEEN_SAMPLES = 256 };
 
 typedef struct {
     v3 view;
@@ -71,6 +71,30 @@ static float integrate_glass(entry at, vf ratio)
     return mean_of(all, GLASS_SAMPLES);
 }
 
+static float integrate_sheen(entry at, float roughness)
+{
+    vf all = vsplat(0);
+    for (uint32_t i = 0; i < SHEEN_SAMPLES; i += LANES) {
+        /* Sheen lies near the horizon, so the cosine is the square of an even number. */
+        vu number = vlane_numbers() + i;
+        vf root = (vto_float(number) + 0.5F) / SHEEN_SAMPLES, cosine = root * root;
+        v3 toward =
+            polar_direction(cosine, vsqrt(1 - cosine * cosine), fraction_of(number * 0x9e3779b9U));
+        all += 4 * PI * root *
+               sheen_value(sheen_alpha(vsplat(roughness)), v3_normalize(v3_add(toward, at.view)).y,
+                           at.view.y, cosine);
+    }
+    return mean_of(all, SHEEN_SAMPLES);
+}
+
+static void fill_sheen_albedo(albedo_tables *tables)
+{
+    for (int i = 0; i < GGX_TABLE_SIDE; i++)
+        for (int j = 0; j < GGX_TABLE_SIDE; j++)
+            tables->sheen[i][j][0] = tables->sheen[i][j][1] =
+                integrate_sheen(entry_at(i, j, GGX_TABLE_SIDE), (float)i / (GGX_TABLE_SIDE - 1));
+}
+
 /* Layers of the glass table run over ratios from 1/3 to 3, and lie closest near 1. */
 static float layer_ratio(int layer)
 {
@@ -90,6 +114,8 @@ void fill_ggx_albedo(lr_batch *batch)
     for (int i = 0; i < GGX_TABLE_SIDE; i++)
         for (int j = 0; j < GGX_TABLE_SIDE; j++)
             integrate_reflection(entry_at(i, j, GGX_TABLE_SIDE), batch->albedo.ggx[i][j]);
+    if (batch->world->material_table->traits & LR_TRAIT_EXTENDED)
+        fill_sheen_albedo(&batch->albedo);
     if (!(batch->world->material_table->traits & LR_TRAIT_FROSTED))
         return;
     for (int i = 0; i < GLASS_TABLE_SIDE; i++)
@@ -140,4 +166,10 @@ vf glass_albedo(const lr_batch *batch, vf roughness, vf cosine, vf ratio)
     vpair layers =
         filter_pairs(batch->albedo.glass[0][0][0], first, GLASS_TABLE_SIDE, roughness, cosine);
     return vlerp(layers.u, layers.v, part);
+}
+
+vf sheen_albedo(const lr_batch *batch, vf roughness, vf cosine)
+{
+    return filter_pairs(batch->albedo.sheen[0][0], vsplat_u(0), GGX_TABLE_SIDE, roughness, cosine)
+        .u;
 }

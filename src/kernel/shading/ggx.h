@@ -4,6 +4,9 @@
 
 #include "kernel/shading/bsdf.h"
 
+/* Below this alpha the surface is a perfect mirror. */
+#define SMOOTH_ALPHA 1e-3F
+
 /* Smith's masking is 2 cos / (cos + this). */
 INLINE vf masking_root(vf cosine, vf alpha)
 {
@@ -28,13 +31,41 @@ INLINE v3 visible_normal(v3 view, vf alpha, vpair random)
     return v3_normalize((v3){half.x * alpha, vmax(half.y, vsplat(1e-9F)), half.z * alpha});
 }
 
-/* Exact, for unpolarised light. */
-INLINE vf fresnel(vf cosine, vf ratio)
+typedef struct {
+    vf value, pdf; /* before Fresnel's factor and the chance of the lobe */
+} microfacet_value;
+
+/* `jacobian` takes the density of half vectors to that of directions; 0 gives nothing. */
+INLINE microfacet_value eval_microfacets(const incidence *at, v3 half, vf cosine, vf alpha,
+                                         vf jacobian)
 {
-    vf inner = vsafe_sqrt(refracted_cosine_squared(cosine, ratio));
-    vf across = (ratio * cosine - inner) / (ratio * cosine + inner + TINY);
-    vf along = (cosine - ratio * inner) / (cosine + ratio * inner + TINY);
-    return vselect(vpositive(inner), 0.5F * vfma(across, across, along * along), vsplat(1));
+    vf root = masking_root(at->cosine, alpha);
+    vf density = vkeep(vpositive(jacobian), 2 * normal_density(half, at->normal, alpha) * jacobian);
+    return (microfacet_value){
+        density * cosine / (cosine * root + at->cosine * masking_root(cosine, alpha) + 1e-12F),
+        density / (at->cosine + root)};
+}
+
+/* A visible normal in the world; the surface's own where it is not rough. */
+INLINE v3 sample_microfacet(const incidence *at, vf alpha, vm rough, vpair random)
+{
+    vmatrix basis = basis_around(at->normal);
+    v3 view = matrix_dots(&basis, v3_negate(at->direction));
+    return v3_select(rough, matrix_vector(&basis, visible_normal(view, alpha, random)), at->normal);
+}
+
+INLINE vf sheen_alpha(vf roughness)
+{
+    return vmax(roughness * roughness, vsplat(0.02F));
+}
+
+/* Fibres that stand on the surface (Conty Estevez and Kulla, "Production friendly microfacet sheen
+ * BRDF", 2017), with Neubelt and Pettineo's visibility. Includes the cosine. */
+INLINE vf sheen_value(vf alpha, vf half_cosine, vf view_cosine, vf cosine)
+{
+    vf sharpness = 1 / alpha,
+       fibres = (2 + sharpness) * vpow(1 - half_cosine * half_cosine, 0.5F * sharpness);
+    return fibres * cosine / (8 * PI * (cosine + view_cosine - cosine * view_cosine) + 1e-6F);
 }
 
 /* Integrates the tables that the world's materials need. */
@@ -43,5 +74,7 @@ void fill_ggx_albedo(lr_batch *batch) PER_ISA(fill_ggx_albedo);
 vpair reflection_albedo(const lr_batch *batch, vf roughness, vf cosine) PER_ISA(reflection_albedo);
 /* Reflected and refracted together. */
 vf glass_albedo(const lr_batch *batch, vf roughness, vf cosine, vf ratio) PER_ISA(glass_albedo);
+
+vf sheen_albedo(const lr_batch *batch, vf roughness, vf cosine) PER_ISA(sheen_albedo);
 
 #endif

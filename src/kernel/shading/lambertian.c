@@ -5,7 +5,7 @@ static bsdf_value eval(const lr_batch *batch, const material *self, const incide
 {
     (void)batch;
     vf pdf = vmax(v3_dot(toward, at->normal), vsplat(0)) * (1 / PI);
-    return (bsdf_value){v3_scale(self->color, pdf), pdf};
+    return (bsdf_value){v3_scale(self->color, pdf), pdf, vsplat(0)};
 }
 
 static whitted_lobes whitted(const material *self, const incidence *at)

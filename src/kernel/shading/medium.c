@@ -8,6 +8,7 @@ medium medium_around(const lr_world *world, const ray_bank *bank, const uint32_t
     medium found = {0};
     texture_coords place = {.point = point};
     vm in_glass = vno_lanes();
+    vf priority = vsplat(INFINITY);
     for (int i = 0; i < LR_MEDIA_DEPTH; i++) {
         vm present = ~vis((vu)entries[i], LR_NO_INDEX);
         if (!vany(present))
@@ -17,6 +18,11 @@ medium medium_around(const lr_world *world, const ray_bank *bank, const uint32_t
         load_material(world->material_table, index, &inside);
         detail_material(world->material_table, &place, vno_lanes(), &inside);
         vm fog = vhas(inside.traits, LR_IS_VOLUME), glass = present & ~fog & ~in_glass;
+        if (inside.extended) {
+            vm ranked = present & vhas(inside.traits, LR_TRAIT_PRIORITY);
+            glass |= ranked & vless(priority, inside.priority);
+            priority = vselect(glass & ranked, inside.priority, priority);
+        }
         found.absorption = v3_select(glass, inside.absorption, found.absorption);
         in_glass |= glass;
 
@@ -45,4 +51,30 @@ void cross_boundary(ray_bank *bank, const uint32_t *slots, vu material_index, vm
         after[i] = vselect(entering, inner, vselect(left, outer, before[i]));
     }
     vstore_rows4(bank->media, LR_MEDIA_DEPTH, slots, after);
+}
+
+ranked_body body_around(const lr_world *world, const ray_bank *bank, const uint32_t *slots, vu own,
+                        vm leaving)
+{
+    const lr_material_table *table = world->material_table;
+    vf entries[LR_MEDIA_DEPTH];
+    vload_rows4(bank->media, LR_MEDIA_DEPTH, slots, entries);
+    ranked_body found = {vsplat(-INFINITY), vsplat(1), vsplat(0)};
+    for (int i = 0; i < LR_MEDIA_DEPTH; i++) {
+        vm present = ~vis((vu)entries[i], LR_NO_INDEX),
+           is_own = leaving & vsame((vu)entries[i], own);
+        if (!vany(present))
+            break;
+        leaving &= ~is_own;
+        material body;
+        load_material(table, (vu)vkeep(present, entries[i]), &body);
+        vf priority = GATHER(lr_material_detail, priority, table->details.items, body.detail);
+        vf dispersion = GATHER(lr_material_detail, dispersion, table->details.items, body.detail);
+        vm higher = present & ~is_own & vhas(body.traits, LR_TRAIT_PRIORITY) &
+                    vless(found.priority, priority);
+        found = (ranked_body){vselect(higher, priority, found.priority),
+                              vselect(higher, body.ior, found.ior),
+                              vselect(higher, dispersion, found.dispersion)};
+    }
+    return found;
 }

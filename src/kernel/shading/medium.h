@@ -5,7 +5,7 @@
 #include "kernel/shading/material.h"
 
 typedef struct {
-    v3 absorption; /* of the innermost glass, so that a bubble is clear */
+    v3 absorption; /* of the glass with the highest priority, or else the innermost */
     vf density;    /* of all fogs together */
     vu fog;        /* one of them, picked in proportion to its density */
 } medium;
@@ -17,6 +17,14 @@ INLINE bool has_media(const lr_world *world)
 
 medium medium_around(const lr_world *world, const ray_bank *bank, const uint32_t *slots, v3 point,
                      vf pick) PER_ISA(medium_around);
+/* Air where there is none. */
+typedef struct {
+    vf priority, ior, dispersion;
+} ranked_body;
+
+/* The body with the highest priority on the outer side of a surface of the material `own`. */
+ranked_body body_around(const lr_world *world, const ray_bank *bank, const uint32_t *slots, vu own,
+                        vm leaving) PER_ISA(body_around);
 /* Rays in `crossing` go in through a front, or out through a back, of the material. */
 void cross_boundary(ray_bank *bank, const uint32_t *slots, vu material_index, vm crossing, vm front)
     PER_ISA(cross_boundary);

@@ -4,124 +4,196 @@
  *
  * Both GGX lobes are scaled up to make good what a single bounce between microfacets loses
  * (Turquin, "Practical multiple scattering compensation for microfacet models", 2019). */
-#include "kernel/shading/ggx.h"
-
-/* Below this GGX alpha the surface is a perfect mirror. */
-#define SMOOTH 1e-3F
-/* Added to rough glass's albedo, whose coarse table must never make it brighter than white. */
-#define GLASS_MARGIN 0.0045F
+#include "kernel/shading/layers.h"
 
 typedef struct {
     vf alpha, ratio;
-    vm rough;
+    vm rough, is_specular;
     v3 head_on, grazing; /* the reflection is head_on + grazing * schlick_weight */
     v3 diffuse, tint;
-    vf glass;
-    vf reflect_chance, diffuse_chance, glass_chance;
+    vf glass, glass_specular;
+    v3 sheet; /* what a rough sheet lets through: its reflection, mirrored to the other side */
+    vf reflect_chance, diffuse_chance, glass_chance, sheet_chance;
+    bool has_glass, has_sheet;
 } lobes;
+
+/* Moves the glass of thin lanes into the reflection and the sheet, whose lobe keeps `albedo`. */
+static void make_thin(const material *self, const incidence *at, vm thin, vf albedo, lobes *made)
+{
+    vf reflected = vkeep(thin, made->glass * sheet_reflectance(self, at));
+    made->head_on = v3_add(made->head_on, v3_grey(reflected / albedo));
+    made->reflect_chance += reflected;
+    made->sheet =
+        v3_keep(thin & ~at->as_sheet, v3_scale(self->color, (made->glass - reflected) / albedo));
+    made->sheet_chance = v3_mean(made->sheet) * albedo;
+    made->has_sheet = vany(vpositive(made->sheet_chance));
+    made->glass = vkeep(~thin, made->glass);
+}
 
 static lobes lobes_of(const lr_batch *batch, const material *self, const incidence *at)
 {
-    vf roughness = vmin(self->roughness, vsplat(1)), alpha = roughness * roughness;
-    /* With no change of index, refraction has no half vector. */
-    vf ior = vselect(vless(vabs(self->ior - 1), vsplat(2e-3F)), vsplat(1.002F), self->ior);
-    lobes made = {.alpha = vmax(alpha, vsplat(SMOOTH)),
-                  .ratio = index_ratio(ior, at->front),
-                  .rough = vless_equal(vsplat(SMOOTH), alpha)};
-    made.glass = (1 - self->metallic) * self->transmission;
-    vf opaque = 1 - self->metallic - made.glass, coat = head_on_reflectance(self->ior);
+    vf roughness = self->roughness, alpha = roughness * roughness;
+    lobes made = {.alpha = vmax(alpha, vsplat(SMOOTH_ALPHA)),
+                  .rough = vless_equal(vsplat(SMOOTH_ALPHA), alpha),
+                  .is_specular = vless(roughness, vsplat(LR_SPECULAR_ROUGHNESS)),
+                  .glass = (1 - self->metallic) * self->transmission,
+                  .glass_specular = self->extended ? self->specular_weight : vsplat(1)};
+    vf opaque = 1 - self->metallic - made.glass;
+    v3 face = v3_grey(head_on_reflectance(self->ior));
+    if (self->extended)
+        face = v3_min(v3_mul(face, self->specular_color), v3_grey(vsplat(1)));
     vpair albedo = reflection_albedo(batch, roughness, at->cosine);
-    vf lost = 1 / (albedo.u + albedo.v) - 1, coat_gain = vfma(coat, lost, vsplat(1));
+    vf lost = 1 / (albedo.u + albedo.v) - 1;
+    vf face_gain = vfma(v3_largest(face), lost, vsplat(1)) * made.glass_specular;
     v3 metal = v3_add_scaled(v3_grey(self->metallic), self->color, self->metallic * lost);
-    made.head_on = v3_add(v3_mul(metal, self->color), v3_grey(opaque * coat_gain * coat));
-    v3 total = v3_add(metal, v3_grey(opaque * coat_gain));
+    made.head_on = v3_add_scaled(v3_mul(metal, self->color), face, opaque * face_gain);
+    v3 total = v3_add(metal, v3_grey(opaque * face_gain));
     made.grazing = v3_sub(total, made.head_on);
     made.diffuse = v3_scale(
-        self->color, opaque * vmax(1 - coat_gain * vfma(coat, albedo.u, albedo.v), vsplat(0)));
-    /* Light crosses a solid's surface twice, and should come out with the material's colour. */
-    made.tint = (v3){vsqrt(self->color.x), vsqrt(self->color.y), vsqrt(self->color.z)};
+        self->color,
+        opaque * vmax(1 - face_gain * vfma(v3_largest(face), albedo.u, albedo.v), vsplat(0)));
+    made.reflect_chance = v3_mean(made.head_on) * albedo.u + v3_mean(total) * albedo.v;
+    made.diffuse_chance = at->specular_only ? vsplat(0) : v3_mean(made.diffuse);
 
-    vf reflected = v3_mean(made.head_on) * albedo.u + v3_mean(total) * albedo.v;
-    vf share = 1 / (reflected + v3_mean(made.diffuse) + made.glass + TINY);
-    made.reflect_chance = reflected * share;
-    made.diffuse_chance = v3_mean(made.diffuse) * share;
+    vm thin = at->as_sheet | vhas(self->traits, LR_TRAIT_THIN);
+    if (vany(thin))
+        make_thin(self, at, thin, albedo.u + albedo.v, &made);
+    vf share =
+        1 / (made.reflect_chance + made.diffuse_chance + made.sheet_chance + made.glass + TINY);
+    made.reflect_chance *= share;
+    made.diffuse_chance *= share;
+    made.sheet_chance *= share;
     made.glass_chance = made.glass * share;
-    if (vany(vpositive(made.glass))) {
-        vf kept =
-            vmin(glass_albedo(batch, roughness, at->cosine, made.ratio) + GLASS_MARGIN, vsplat(1));
+    made.has_glass = vany(vpositive(made.glass));
+    if (made.has_glass) {
+        /* With no change of index, refraction has no half vector. */
+        vf ior = vselect(vless(vabs(self->ior - 1), vsplat(2e-3F)), vsplat(1.002F), self->ior);
+        made.ratio = index_ratio(ior, at->front);
+        /* Light crosses a solid's surface twice, and should come out with the material's colour. */
+        made.tint = (v3){vsqrt(self->color.x), vsqrt(self->color.y), vsqrt(self->color.z)};
+        vf kept = vmin(glass_albedo(batch, roughness, at->cosine, made.ratio), vsplat(1));
         made.glass = vselect(made.rough, made.glass / kept, made.glass);
     }
     return made;
 }
 
+INLINE vf glass_fresnel(const lobes *self, vf facing)
+{
+    if (!self->has_glass)
+        return vsplat(0);
+    vf reflectance = fresnel(vmax(facing, vsplat(0)), self->ratio);
+    return vselect(vless(reflectance, vsplat(1)), reflectance * self->glass_specular, reflectance);
+}
+
+INLINE v3 reflection_color(const lobes *self, vf facing, vf reflectance)
+{
+    return v3_add_scaled(v3_add(self->head_on, v3_grey(self->glass * reflectance)), self->grazing,
+                         schlick_weight(facing));
+}
+
 static bsdf_value eval_lobes(const lobes *self, const incidence *at, v3 toward)
 {
     vf signed_cosine = v3_dot(toward, at->normal), cosine = vabs(signed_cosine);
-    vm reflects = vpositive(signed_cosine);
-    v3 sum = v3_add_scaled(toward, at->direction, vselect(reflects, vsplat(-1), -self->ratio));
+    vm reflects = vpositive(signed_cosine), refracts = ~reflects & vpositive(self->glass);
+    if (self->has_sheet)
+        toward = v3_select(reflects | refracts, toward, v3_reflect(toward, at->normal));
+    v3 sum = v3_add_scaled(toward, at->direction, vselect(refracts, -self->ratio, vsplat(-1)));
     v3 half = v3_normalize(v3_flip_sign(sum, v3_dot(sum, at->normal)));
-    vf facing = -v3_dot(at->direction, half), leaving = v3_dot(toward, half);
-    vm seen = self->rough & vpositive(facing) & (reflects | vnegative(leaving));
+    vf facing = -v3_dot(at->direction, half), jacobian = vsplat(0.25F);
+    if (self->has_glass)
+        jacobian = vselect(refracts, -facing * v3_dot(toward, half) / (v3_dot(sum, sum) + 1e-12F),
+                           jacobian);
+    microfacet_value facets = eval_microfacets(at, half, cosine, self->alpha,
+                                               vkeep(self->rough & vpositive(facing), jacobian));
 
-    /* From the density of half vectors to that of directions. */
-    vf jacobian = vselect(reflects, vsplat(0.25F), -facing * leaving / (v3_dot(sum, sum) + 1e-12F));
-    vf out_root = masking_root(at->cosine, self->alpha);
-    vf density = vkeep(seen, 2 * normal_density(half, at->normal, self->alpha) * jacobian);
-    vf pdf = density / (at->cosine + out_root);
-    vf value = density * cosine /
-               (cosine * out_root + at->cosine * masking_root(cosine, self->alpha) + 1e-12F);
-
-    vf reflectance = fresnel(vmax(facing, vsplat(0)), self->ratio);
-    vf diffuse = vkeep(reflects, cosine * (1 / PI));
-    v3 mirror = v3_add_scaled(v3_add(self->head_on, v3_grey(self->glass * reflectance)),
-                              self->grazing, schlick_weight(facing));
-    v3 color = v3_select(reflects, mirror, v3_scale(self->tint, self->glass * (1 - reflectance)));
+    vf reflectance = glass_fresnel(self, facing), diffuse = vkeep(reflects, cosine * (1 / PI));
+    v3 color = v3_select(reflects, reflection_color(self, facing, reflectance),
+                         v3_add_scaled(self->sheet, self->tint, self->glass * (1 - reflectance)));
     vf chance = vselect(reflects, vfma(self->glass_chance, reflectance, self->reflect_chance),
-                        self->glass_chance * (1 - reflectance));
-    return (bsdf_value){v3_add_scaled(v3_scale(color, value), self->diffuse, diffuse),
-                        vfma(chance, pdf, self->diffuse_chance * diffuse)};
+                        vfma(self->glass_chance, 1 - reflectance, self->sheet_chance));
+    v3 value = v3_add_scaled(v3_scale(color, facets.value), self->diffuse, diffuse);
+    vf specular = vselect(self->is_specular | ~reflects, v3_mean(color), self->glass * reflectance);
+    return (bsdf_value){value, vfma(chance, facets.pdf, self->diffuse_chance * diffuse),
+                        specular * facets.value / (v3_mean(value) + TINY)};
+}
+
+/* Gives a direction for all lanes, and the weight for those of `sharp`, which eval leaves out. */
+static bsdf_sample sample_lobes(const lobes *self, const incidence *at, vpair spot, vf choice,
+                                vm *sharp)
+{
+    vm diffuse = vless(choice, self->diffuse_chance);
+    v3 half = sample_microfacet(at, self->alpha, self->rough, spot);
+    vf facing = vmax(-v3_dot(at->direction, half), vsplat(0)),
+       reflectance = glass_fresnel(self, facing);
+    vf cross_chance = vfma(self->glass_chance, 1 - reflectance, self->sheet_chance);
+    vm crosses = ~diffuse & vless(choice, self->diffuse_chance + cross_chance);
+    v3 direction = v3_add_scaled(at->direction, half, 2 * facing);
+    if (vany(crosses))
+        direction = v3_select(crosses,
+                              v3_select(vpositive(self->glass),
+                                        refracted(at->direction, half, facing, self->ratio),
+                                        v3_reflect(direction, at->normal)),
+                              direction);
+    direction = v3_select(diffuse, diffuse_direction(at->normal, spot), v3_normalize(direction));
+    *sharp = ~(self->rough | diffuse);
+    v3 color =
+        v3_select(crosses, v3_add_scaled(self->sheet, self->tint, self->glass * (1 - reflectance)),
+                  reflection_color(self, facing, reflectance));
+    vf chance =
+        vselect(crosses, cross_chance, vfma(self->glass_chance, reflectance, self->reflect_chance));
+    return (bsdf_sample){direction, v3_scale(color, 1 / (chance + 1e-12F)), vsplat(0), crosses,
+                         vsplat(1)};
 }
 
 static bsdf_value eval_pbr(const lr_batch *batch, const material *self, const incidence *at,
                            v3 toward)
 {
-    lobes parts = lobes_of(batch, self, at);
-    return eval_lobes(&parts, at, toward);
+    lobes base = lobes_of(batch, self, at);
+    bsdf_value found = eval_lobes(&base, at, toward);
+    if (!self->extended)
+        return found;
+    layers over = layers_of(batch, self, at);
+    return eval_layers(&over, at, toward, found);
+}
+
+/* As sample_lobes, for the layers and the base together. */
+static bsdf_sample sample_layered(const layers *over, const lobes *base, const incidence *at,
+                                  const bsdf_randoms *random, vm *sharp)
+{
+    vf rest =
+        (random->choice - over->coat_chance - over->sheen_chance) / (over->base_chance + 1e-12F);
+    bsdf_sample found = sample_lobes(base, at, random->direction, rest, sharp);
+    found.weight = v3_scale(found.weight, over->base / (over->base_chance + 1e-12F));
+    vm layered = vnegative(rest), coat = vless(random->choice, over->coat_chance);
+    v3 half = sample_microfacet(at, over->coat_alpha, over->coat_is_rough, random->direction);
+    bsdf_sample own = {v3_select(coat, v3_normalize(v3_reflect(at->direction, half)),
+                                 diffuse_direction(at->normal, random->direction)),
+                       v3_grey(coat_reflectance(over, at->cosine) / (over->coat_chance + 1e-12F)),
+                       vsplat(0), vno_lanes(), vsplat(1)};
+    *sharp = (*sharp & ~layered) | (coat & ~over->coat_is_rough);
+    return choose_sample(layered, own, found);
 }
 
 static bsdf_sample sample_pbr(const lr_batch *batch, const material *self, const incidence *at,
                               const bsdf_randoms *random)
 {
-    lobes parts = lobes_of(batch, self, at);
-    vmatrix basis = basis_around(at->normal);
-    v3 view = matrix_dots(&basis, v3_negate(at->direction));
-    v3 half = matrix_vector(&basis, visible_normal(view, parts.alpha, random->direction));
-    half = v3_select(parts.rough, half, at->normal);
-    vf facing = vmax(-v3_dot(at->direction, half), vsplat(0)),
-       reflectance = fresnel(facing, parts.ratio);
-
-    vf cross_chance = parts.glass_chance * (1 - reflectance);
-    vm diffuse = vless(random->choice, parts.diffuse_chance);
-    vm crosses = ~diffuse & vless(random->choice, parts.diffuse_chance + cross_chance);
-    v3 direction = v3_select(crosses, refracted(at->direction, half, facing, parts.ratio),
-                             v3_add_scaled(at->direction, half, 2 * facing));
-    direction = v3_select(diffuse, diffuse_direction(at->normal, random->direction),
-                          v3_normalize(direction));
-
-    v3 mirror = v3_add_scaled(v3_add(parts.head_on, v3_grey(parts.glass * reflectance)),
-                              parts.grazing, schlick_weight(facing));
-    mirror = v3_scale(mirror,
-                      1 / (vfma(parts.glass_chance, reflectance, parts.reflect_chance) + 1e-12F));
-    bsdf_sample sharp = {
-        direction,
-        v3_select(crosses, v3_scale(parts.tint, parts.glass / parts.glass_chance), mirror),
-        vsplat(0), crosses};
-    bsdf_sample result =
-        choose_sample(parts.rough | diffuse,
-                      sample_from(direction, eval_lobes(&parts, at, direction), crosses), sharp);
+    lobes base = lobes_of(batch, self, at);
+    vm sharp;
+    bsdf_sample drawn;
+    bsdf_value value;
+    if (self->extended) {
+        layers over = layers_of(batch, self, at);
+        drawn = sample_layered(&over, &base, at, random, &sharp);
+        value = eval_layers(&over, at, drawn.direction, eval_lobes(&base, at, drawn.direction));
+    } else {
+        drawn = sample_lobes(&base, at, random->direction, random->choice, &sharp);
+        value = eval_lobes(&base, at, drawn.direction);
+    }
+    drawn = choose_sample(sharp, drawn, sample_from(drawn.direction, value, drawn.crosses));
     /* A microfacet can send the ray to the wrong side of the surface. */
-    result.weight = v3_keep(crosses ^ vpositive(v3_dot(direction, at->normal)), result.weight);
-    return result;
+    drawn.weight =
+        v3_keep(drawn.crosses ^ vpositive(v3_dot(drawn.direction, at->normal)), drawn.weight);
+    return drawn;
 }
 
 static whitted_lobes whitted(const material *self, const incidence *at)

@@ -33,9 +33,12 @@ static bsdf_value eval_phong(const lr_batch *batch, const material *self, const 
         vkeep(vpositive(aligned) & vpositive(cosine), vpow(aligned, lobes.exponent)) * (0.5F / PI);
     v3 value = v3_add_scaled(v3_scale(self->color, vsplat(1 / PI)), self->specular,
                              lobe * (lobes.exponent + 2));
-    return (bsdf_value){v3_scale(value, lobes.scale * cosine),
-                        lobes.diffuse * cosine * (1 / PI) +
-                            lobes.glossy * lobe * (lobes.exponent + 1)};
+    vf glossy = v3_mean(self->specular) * lobe * (lobes.exponent + 2);
+    vf specular = vkeep(vless(vsplat(LR_SPECULAR_SHININESS), lobes.exponent),
+                        glossy / (v3_mean(value) + TINY));
+    return (bsdf_value){
+        v3_scale(value, lobes.scale * cosine),
+        lobes.diffuse * cosine * (1 / PI) + lobes.glossy * lobe * (lobes.exponent + 1), specular};
 }
 
 static bsdf_sample sample_phong(const lr_batch *batch, const material *self, const incidence *at,
@@ -48,7 +51,7 @@ static bsdf_sample sample_phong(const lr_batch *batch, const material *self, con
     v3 direction = v3_select(vless(random->choice, lobes.mirror + lobes.glossy), glossy,
                              diffuse_direction(at->normal, spot));
     bsdf_sample sharp = {mirror, v3_grey(self->reflect * lobes.scale / lobes.mirror), vsplat(0),
-                         vno_lanes()};
+                         vno_lanes(), vsplat(1)};
     return choose_sample(
         vless(random->choice, lobes.mirror), sharp,
         sample_from(direction, eval_phong(batch, self, at, direction), vno_lanes()));

@@ -1,0 +1,63 @@
+#include "render/caustics/importance.h"
+#include "base/hash.h"
+
+enum { CELLS_ACROSS = 16 };
+/* Noise in light that bounces again is spread over many pixels, so it matters less. A place that no
+ * path reached counts as this share of one path. */
+static const double INDIRECT = 0.05, UNSEEN = 0.01;
+
+static uint64_t place_of(const lr_importance *self, const float point[3], double *size)
+{
+    lr_vec3 from_eye = vec3_sub(vec3_from_floats(point), self->eye);
+    int level;
+    frexp(fmax(vec3_length(from_eye) * self->angle, self->least_size), &level);
+    *size = ldexp(1, level);
+    double axes[] = {from_eye.x, from_eye.y, from_eye.z};
+    uint64_t key = (uint32_t)level;
+    for (int i = 0; i < 3; i++)
+        key = lr_mix64(key + (uint64_t)(int64_t)floor(axes[i] / *size + 0.37));
+    return key;
+}
+
+bool lr_importance_build(lr_importance *self, const lr_survey *survey, const lr_photon_grid *grid,
+                         double pixels_across, lr_error *error)
+{
+    double scale = pixels_across / CELLS_ACROSS, size;
+    *self = (lr_importance){.eye = vec3_from_floats(grid->eye),
+                            .angle = grid->angle * scale,
+                            .least_size = grid->least_size * scale,
+                            .path_count = (double)survey->path_count};
+    LR_EACH_VERTEX(survey, tile, vertex)
+    {
+        if (!(vertex->flags & LR_VERTEX_RECEIVES))
+            continue;
+        uint64_t place = place_of(self, vertex->point, &size);
+        uint32_t index = lr_index_map_find(&self->places, place);
+        if (index == LR_NO_INDEX) {
+            index = (uint32_t)self->cells.count;
+            if (!lr_array_push(&self->cells, (lr_importance_cell){0}, error) ||
+                !lr_index_map_add(&self->places, place, index, error))
+                return false;
+        }
+        lr_importance_cell *cell = &self->cells.items[index];
+        *(vertex->flags & LR_VERTEX_IS_FIRST ? &cell->direct : &cell->indirect) += vertex->weight;
+    }
+    return true;
+}
+
+lr_photon_value lr_importance_at(const lr_importance *self, const float point[3])
+{
+    double size;
+    uint32_t index = lr_index_map_find(&self->places, place_of(self, point, &size));
+    lr_importance_cell cell =
+        index == LR_NO_INDEX ? (lr_importance_cell){0} : self->cells.items[index];
+    double per_area = 1 / (self->path_count * size * size);
+    return (lr_photon_value){(cell.direct + cell.indirect) * per_area / LR_PI,
+                             sqrt((cell.direct + INDIRECT * cell.indirect + UNSEEN) * per_area)};
+}
+
+void lr_importance_free(lr_importance *self)
+{
+    lr_index_map_free(&self->places);
+    free(self->cells.items);
+}
