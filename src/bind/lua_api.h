@@ -13,6 +13,12 @@
 #error "luaray needs the headers of Lua 5.4 or 5.5"
 #endif
 
+/* Lua 5.5 keeps this macro to itself. `number` is whole already. */
+#ifndef lua_numbertointeger
+#define lua_numbertointeger(number, integer)                                                       \
+    ((number) >= -0x1p63 && (number) < 0x1p63 && (*(integer) = (lua_Integer)(number), 1))
+#endif
+
 #ifdef __ELF__
 #pragma weak lua_absindex
 #pragma weak lua_callk
