@@ -70,6 +70,18 @@ static void push_boolean(lua_State *L, const void *member)
 
 const lrb_kind lrb_boolean_kind = {sizeof(bool), .store = store_boolean, .push = push_boolean};
 
+static void store_negated(lua_State *L, const lrb_given *given, void *member)
+{
+    *(bool *)member = !lrb_check_boolean(L, given->index, given->function, given->field->name);
+}
+
+static void push_negated(lua_State *L, const void *member)
+{
+    lua_pushboolean(L, !*(const bool *)member);
+}
+
+const lrb_kind lrb_negated_kind = {sizeof(bool), .store = store_negated, .push = push_negated};
+
 static void store_choice(lua_State *L, const lrb_given *given, void *member)
 {
     const lrb_field *field = given->field;

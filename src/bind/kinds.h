@@ -12,6 +12,7 @@ extern const lrb_kind lrb_positive_kind;  /* double above 0; the core's 0 reads 
 extern const lrb_kind lrb_integer_kind;   /* int from `min` to `max`; the core's 0 reads as nil */
 extern const lrb_kind lrb_seed_kind;      /* int64_t */
 extern const lrb_kind lrb_boolean_kind;   /* bool */
+extern const lrb_kind lrb_negated_kind;   /* a bool that holds the opposite */
 extern const lrb_kind lrb_choice_kind;    /* an enum, named by `choices` */
 extern const lrb_kind lrb_automatic_kind; /* lr_choice: true, false or nil */
 extern const lrb_kind lrb_string_kind;    /* const char *, borrowed from the stack */

@@ -27,7 +27,9 @@ typedef struct {
     {LRB_OBJECT_FIELD("material", handle, material), .holds = &lrb_material_class},                \
     LRB_OBJECT_FIELDS,                                                                             \
     {LRB_OBJECT_FIELD("id", integer, id), .min = 1, .max = LR_MAX_ID},                             \
-    {LRB_OBJECT_FIELD("backdrop", boolean, backdrop)}
+    {LRB_OBJECT_FIELD("backdrop", boolean, backdrop)}, \
+    {LRB_OBJECT_FIELD("hidden", boolean, hidden)}, \
+    {LRB_OBJECT_FIELD("casts_shadow", negated, shadowless)}
 /* clang-format on */
 
 extern const lrb_class lrb_shape_class, lrb_light_class; /* the two families */
