@@ -13,8 +13,6 @@
 
 enum { SLOT_PASSES = 1 };
 
-const char *const lrb_pass_names[] = {"depth", "normal", "albedo", "id", "element", NULL};
-
 lr_pass lrb_check_pass(lua_State *L, int index, const char *function)
 {
     const char *names[LR_PASS_LIMIT] = {0};

@@ -13,7 +13,5 @@ void lrb_fill_image(lua_State *L, lrb_box *box, lr_image *image, const char *fun
 lr_image *lrb_push_black_image(lua_State *L, const char *function);
 /* The pass that the string at `index` names; "color" is none. */
 lr_pass lrb_check_pass(lua_State *L, int index, const char *function);
-/* The names of lr_pass, without "color". */
-extern const char *const lrb_pass_names[];
 
 #endif

@@ -15,11 +15,4 @@ float *lr_denoise_compute(lr_denoiser *denoiser, const lr_image *picture, lr_eff
                           lr_error *error);
 void lr_denoise_apply(lr_image *picture, float *clean);
 
-static inline bool lr_denoise(lr_denoiser *denoiser, lr_image *picture, const lr_image *albedo,
-                              const lr_image *normal, const atomic_bool *cancel, lr_error *error)
-{
-    (void)albedo, (void)normal;
-    return lr_denoise_in_place(denoiser, picture, (lr_effort){lr_cpu_count(), cancel}, error);
-}
-
 #endif

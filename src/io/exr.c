@@ -120,7 +120,7 @@ static bool find_layer(const lr_openexr *file, const char *prefix, const char *l
 {
     *found = (layer){.name = layer_name_of(prefix)};
     int part = -1;
-    for (size_t c = 0; letters[c]; c++) {
+    for (size_t c = 0; c == 0 || letters[c]; c++) {
         found->channels[c] = find_channel(file, part, prefix, (char[]){letters[c], '\0'});
         if (!found->channels[c])
             return false;
@@ -294,6 +294,38 @@ static bool read_picture(lr_openexr *file, const layer *picture, lr_image *image
     return true;
 }
 
+static void skip_name(lr_cursor *cursor)
+{
+    const unsigned char *end = memchr(cursor->next, 0, lr_cursor_left(cursor));
+    cursor->next = end ? end + 1 : cursor->end;
+}
+
+/* OpenEXR fills as much memory as an attribute claims, up to gigabytes, before it finds that the
+ * file is shorter. An attribute is two names, a size and a value. A zero byte ends each header, and
+ * another the list of several. */
+static bool check_attribute_sizes(const unsigned char *bytes, size_t size, lr_error *error)
+{
+    enum { VERSION_END = 8, FLAGS = 5, MULTI_PART = 0x10 };
+    lr_cursor rest = {bytes, bytes + size};
+    if (!lr_cursor_require(&rest, VERSION_END, error))
+        return false;
+    for (rest.next += VERSION_END; lr_cursor_require(&rest, 2, error);) {
+        if (rest.next[0] == 0 && (rest.next[1] == 0 || !(bytes[FLAGS] & MULTI_PART)))
+            return true;
+        rest.next += rest.next[0] == 0;
+        skip_name(&rest);
+        skip_name(&rest);
+        uint32_t length;
+        if (!lr_cursor_require(&rest, sizeof length, error))
+            return false;
+        memcpy(&length, rest.next, sizeof length);
+        if (!lr_cursor_require(&rest, sizeof length + length, error))
+            return false;
+        rest.next += sizeof length + length;
+    }
+    return false;
+}
+
 static lr_pass declared_content(const lr_openexr *file)
 {
     for (lr_pass pass = 0; pass < LR_PASS_LIMIT; pass++)
@@ -304,7 +336,8 @@ static lr_pass declared_content(const lr_openexr *file)
 
 lr_image *lr_exr_decode(const unsigned char *bytes, size_t size, lr_error *error)
 {
-    lr_openexr *file = lr_openexr_open(bytes, size, error);
+    lr_openexr *file =
+        check_attribute_sizes(bytes, size, error) ? lr_openexr_open(bytes, size, error) : NULL;
     layer picture;
     lr_image *image = NULL;
     if (file && find_picture(file, &picture, error)) {

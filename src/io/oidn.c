@@ -44,13 +44,14 @@ bool lr_oidn_run(lr_denoiser *denoiser, const lr_oidn_task *task, lr_effort effo
                     "OpenImageDenoise.dll")
 #endif
 
-#define OIDN_FUNCTIONS(X)                                                                          \
-    X(oidnNewDevice)                                                                               \
-    X(oidnSetDeviceBool)                                                                           \
-    X(oidnSetDeviceInt) X(oidnCommitDevice) X(oidnGetDeviceError) X(oidnReleaseDevice)             \
-        X(oidnNewFilter) X(oidnSetFilterBool) X(oidnSetFilterInt) X(oidnSetSharedFilterImage)      \
-            X(oidnUnsetFilterImage) X(oidnSetFilterProgressMonitorFunction) X(oidnCommitFilter)    \
-                X(oidnExecuteFilter) X(oidnReleaseFilter)
+/* clang-format off */
+#define OIDN_FUNCTIONS(X) \
+    X(oidnNewDevice) X(oidnSetDeviceBool) X(oidnSetDeviceInt) \
+    X(oidnCommitDevice) X(oidnGetDeviceError) X(oidnReleaseDevice) \
+    X(oidnNewFilter) X(oidnSetFilterBool) X(oidnSetFilterInt) \
+    X(oidnSetSharedFilterImage) X(oidnUnsetFilterImage) X(oidnSetFilterProgressMonitorFunction) \
+    X(oidnCommitFilter) X(oidnExecuteFilter) X(oidnReleaseFilter)
+/* clang-format on */
 
 typedef struct {
     OIDN_FUNCTIONS(LR_FUNCTION_POINTER)

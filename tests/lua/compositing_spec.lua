@@ -28,7 +28,8 @@ describe("image:over", function()
         top:set(x, y, x, y, 0)
       end
     end
-    for _, corner in ipairs { { 1, 1 }, { 0, -1 }, { 4, 3 }, { -9, 2 }, { 2 ^ 31 - 1, 1 - 2 ^ 31 } } do
+    local corners = { { 1, 1 }, { 0, -1 }, { 4, 3 }, { -9, 2 }, { 2 ^ 31 - 1, 1 - 2 ^ 31 } }
+    for _, corner in ipairs(corners) do
       local result = top:over(rt.image(4, 4), corner[1], corner[2])
       for y = 1, 4 do
         for x = 1, 4 do
@@ -42,7 +43,8 @@ describe("image:over", function()
 
   it("refuses passes and fractions", function()
     local image = rt.image(1, 1)
-    local depth = rt.render(rt.scene(), nil, { width = 2, height = 2, samples = 1, passes = { "depth" } }).passes.depth
+    local options = { width = 2, height = 2, samples = 1, passes = { "depth" } }
+    local depth = rt.render(rt.scene(), nil, options).passes.depth
     raises("depth pass", image.over, image, depth)
     raises("x must be an integer", image.over, image, image, 1.5)
   end)
@@ -86,7 +88,12 @@ describe("image:denoise", function()
   local function veil(options)
     local scene = rt.scene { background = 1 }
     local material = rt.material.lambertian { 0.5, opacity = 0.3 }
-    scene:add(rt.quad { corner = { -9, -9, -1 }, u = { 18, 0, 0 }, v = { 0, 18, 0 }, material = material })
+    scene:add(rt.quad {
+      corner = { -9, -9, -1 },
+      u = { 18, 0, 0 },
+      v = { 0, 18, 0 },
+      material = material,
+    })
     options.width, options.height, options.samples, options.transparent = 32, 32, 4, true
     return rt.render(scene, rt.camera {}, options)
   end

@@ -106,7 +106,11 @@ describe("ffmpeg", function()
   end)
 
   check("accepts the chunks in which a PNG names its transfer", function()
-    local tags = { srgb = "sRGB\0", gamma2 = "gAMA" .. string.pack(">I4", 50000), linear = "gAMA" .. string.pack(">I4", 100000) }
+    local tags = {
+      srgb = "sRGB\0",
+      gamma2 = "gAMA" .. string.pack(">I4", 50000),
+      linear = "gAMA" .. string.pack(">I4", 100000),
+    }
     for transfer, tag in pairs(tags) do
       local file = ramp(1):encode("png", { transfer = transfer })
       folder:write("a.png", file)
@@ -220,6 +224,8 @@ describe("OpenImageIO", function()
 
   check("writes EXR files of many kinds that we read", function()
     local image = ramp(0.5):save(folder:file "ours.exr")
+    local layers = "A.Diffuse.R=0,A.Diffuse.G=0,A.Diffuse.B=0,"
+      .. "A.Combined.R=R,A.Combined.G=G,A.Combined.B=B,A.Combined.A=A"
     local tolerances = {
       ["--compression zip -o"] = 0,
       ["--compression piz -d half -o"] = 1 / 4096,
@@ -233,7 +239,7 @@ describe("OpenImageIO", function()
       ["--compression dwaa -d half -o"] = 0.02,
       ["--compression dwab -d half -o"] = 0.02,
       ["--pattern black " .. WIDTH .. "x" .. HEIGHT .. " 1 --chnames Z --swap --siappend -o"] = 0,
-      ["--ch A.Diffuse.R=0,A.Diffuse.G=0,A.Diffuse.B=0,A.Combined.R=R,A.Combined.G=G,A.Combined.B=B,A.Combined.A=A -o"] = 0,
+      ["--ch " .. layers .. " -o"] = 0,
       ["--chnames view.R,view.G,view.B,view.A -o"] = 0,
       ["-otex"] = 0,
     }
@@ -272,6 +278,8 @@ describe("OpenImageIO", function()
     local tiled = support.read_file(folder:file "tiled.exr")
     local bad_mode = tiled:gsub("(tiledesc\0" .. ("."):rep(12) .. ").", "%1\3")
     support.assert_raises("damaged", rt.load_image, folder:write("mode.exr", bad_mode))
+    local huge = tiled:gsub("(\0string\0...).", "%1\127", 1)
+    support.assert_raises("bytes are missing", rt.load_image, folder:write("size.exr", huge))
   end)
 
   check("agrees that the order of an EXR file's rows does not flip it", function()

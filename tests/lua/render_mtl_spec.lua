@@ -17,7 +17,7 @@ local function load_material(statements)
   local grey = rt.image(1, 1)
   grey:set(1, 1, 0.25)
   grey:save(folder:file "grey.pfm")
-  folder:write("a.mtl", "# Blender 4.2.0 MTL File: 'None'\nnewmtl a\nKd 0.8 0.4 0.02\n" .. statements)
+  folder:write("a.mtl", "# Blender 4.2.0 MTL File\nnewmtl a\nKd 0.8 0.4 0.02\n" .. statements)
   return rt.load_model(folder:write("a.obj", OBJ)).materials[1]
 end
 
@@ -35,13 +35,16 @@ end
 
 describe("a material from Blender", function()
   it("is shaded as plastic, metal or a cut-out", function()
-    assert_looks_like({ roughness = 0.5 }, load_material "Ns 250\nKa 1 1 1\nKs 0.5\nNi 1.5\nillum 2")
-    assert_looks_like({ roughness = 0.2, metallic = 0.75 }, load_material "Ns 640\nKa 0.75\nKs 0.5\nillum 3")
-    assert_looks_like({ metallic = 1, opacity = 0.5 }, load_material "Ns 250\nKa 1\nKs 0.5\nNi 1.5\nd 0.5\nillum 6")
+    local plastic = load_material "Ns 250\nKa 1 1 1\nKs 0.5\nNi 1.5\nillum 2"
+    local metal = load_material "Ns 640\nKa 0.75\nKs 0.5\nillum 3"
+    local cut_out = load_material "Ns 250\nKa 1\nKs 0.5\nNi 1.5\nd 0.5\nillum 6"
+    assert_looks_like({ roughness = 0.5 }, plastic)
+    assert_looks_like({ roughness = 0.2, metallic = 0.75 }, metal)
+    assert_looks_like({ metallic = 1, opacity = 0.5 }, cut_out)
   end)
 
   it("takes its colour, roughness and metalness from maps", function()
-    local material = load_material "Ks 0.5\nillum 2\nmap_Kd grey.pfm\nmap_Ns grey.pfm\nmap_refl grey.pfm"
+    local material = load_material "Ks 0.5\nmap_Kd grey.pfm\nmap_Ns grey.pfm\nmap_refl grey.pfm"
     assert_looks_like({ color = 0.25, roughness = 0.25, metallic = 0.25 }, material)
   end)
 
