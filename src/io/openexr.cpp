@@ -139,7 +139,7 @@ lr_exr_window window_of(const Imath::Box2i &box)
 }
 
 /* Where in memory the library is to find rows that start at `corner`. */
-Imf::Slice slice_of(const float *values, Imath::V2i corner, int64_t width, size_t stride)
+Imf::Slice slice_of(const float *values, const Imath::V2i &corner, int64_t width, size_t stride)
 {
     return Imf::Slice::Make(Imf::FLOAT, values, corner, width, 1, stride * sizeof(float),
                             stride * sizeof(float) * size_t(width));
@@ -205,7 +205,7 @@ bool lr_openexr_read(lr_openexr *file, const lr_exr_channel *const channels[4], 
         const lr_exr_window &data = channels[0]->data;
         Imf::FrameBuffer frame;
         for (int c = 0; c < 4; c++)
-            if (channels[c])
+            if (c == 0 || channels[c])
                 frame.insert(channels[c]->name,
                              slice_of(rows + c, {data.left, top}, data.right - data.left + 1, 4));
         Imf::InputPart part(file->parts, channels[0]->part);

@@ -36,7 +36,7 @@ const lr_exr_channel *lr_openexr_channels(const lr_openexr *file, size_t *count)
 const char *lr_openexr_content(const lr_openexr *file);
 
 /* Reads rows `top` to `bottom` of the data window, 4 floats a pixel, from up to 4 different
- * channels of one part. The place of a NULL channel is left as it was. */
+ * channels of one part. Any but the first may be NULL, and its place is left as it was. */
 bool lr_openexr_read(lr_openexr *file, const lr_exr_channel *const channels[4], int top, int bottom,
                      float *rows, lr_error *error);
 /* The same, as RGBA, for a file whose first part holds luminance and chroma. */
