@@ -4,6 +4,7 @@
 
 #include "base/transform.h"
 #include "world/geometry.h"
+#include "world/implicit.h"
 
 #include <string.h>
 
