@@ -5,13 +5,14 @@
 #include "texture.h"
 
 typedef enum {
-    LR_LAMBERTIAN, /* color */
-    LR_METAL,      /* color, fuzz */
-    LR_DIELECTRIC, /* ior, absorption */
-    LR_PHONG,      /* color (diffuse), specular, shininess, reflect, emission */
-    LR_PBR,        /* color, metallic, roughness, ior, transmission, absorption, emission */
-    LR_EMISSIVE,   /* color (radiance) */
-    LR_VOLUME      /* color (albedo), density, anisotropy */
+    LR_LAMBERTIAN,    /* color */
+    LR_METAL,         /* color, fuzz */
+    LR_DIELECTRIC,    /* ior, absorption */
+    LR_PHONG,         /* color (diffuse), specular, shininess, reflect, emission */
+    LR_PBR,           /* color, metallic, roughness, ior, transmission, absorption, emission */
+    LR_EMISSIVE,      /* color (radiance) */
+    LR_VOLUME,        /* color (albedo), density, anisotropy */
+    LR_SHADOW_CATCHER /* color, which only reflections and bounce light show */
 } lr_material_kind;
 
 /* Every kind but a volume also has opacity and normal_map; one_sided limits any emission. */

@@ -109,6 +109,16 @@ function materials.pbr(fields) end
 ---@overload fun(radiance: luaray.paint, fields: table?): luaray.material.emissive
 function materials.emissive(fields) end
 
+---@class luaray.material.shadow_catcher.fields: luaray.surface_fields
+---@field albedo? luaray.paint in reflections and bounce light
+
+---@class luaray.material.shadow_catcher: luaray.material.shadow_catcher.fields, luaray.material
+
+---Shows only what other shapes do to it: as alpha with `transparent`, or else over the background.
+---@param fields luaray.material.shadow_catcher.fields?
+---@return luaray.material.shadow_catcher
+function materials.shadow_catcher(fields) end
+
 ---@class luaray.material.volume.fields
 ---@field name? string
 ---@field density? number per unit length

@@ -107,6 +107,12 @@ static const lrb_field emissive_fields[] = {
     {0},
 };
 
+static const lrb_field shadow_catcher_fields[] = {
+    {FIELD("albedo", color_param, color)},
+    SURFACE_FIELDS,
+    {0},
+};
+
 static const lrb_field volume_fields[] = {
     {FIELD("density", number, density)},
     {FIELD("albedo", color_param, color)},
@@ -127,6 +133,7 @@ static const lrb_class classes[] = {
     {MATERIAL(pbr, LR_PBR)},
     {MATERIAL(emissive, LR_EMISSIVE)},
     {MATERIAL(volume, LR_VOLUME)},
+    {MATERIAL(shadow_catcher, LR_SHADOW_CATCHER)},
 };
 
 static int kind_of(const void *handle)

@@ -64,7 +64,8 @@ enum {
     X(PHONG, phong, 0.5, LR_EVALUATES)                                                             \
     X(PBR, pbr, 0.8, LR_EVALUATES | LR_TRANSMITS | LR_HAS_MICROFACETS)                             \
     X(EMISSIVE, emissive, 1, LR_IS_BASIC | LR_IS_CLEAR | LR_COLOR_GLOWS)                           \
-    X(VOLUME, volume, 0.8, LR_EVALUATES | LR_IS_CLEAR | LR_IS_VOLUME)
+    X(VOLUME, volume, 0.8, LR_EVALUATES | LR_IS_CLEAR | LR_IS_VOLUME)                              \
+    X(SHADOW_CATCHER, shadow_catcher, 0.8, LR_IS_BASIC | LR_EVALUATES | LR_CATCHES_SHADOWS)
 
 typedef enum {
 #define X(KIND, name, placement) LR_GEOMETRY_##KIND,

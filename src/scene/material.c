@@ -38,13 +38,15 @@ enum {
     PBR = 1 << LR_PBR,
     EMISSIVE = 1 << LR_EMISSIVE,
     VOLUME = 1 << LR_VOLUME,
+    SHADOW_CATCHER = 1 << LR_SHADOW_CATCHER,
     SURFACES = ~VOLUME
 };
 
 /* Phong's parts have no ceiling because the renderer scales them down, nor has fuzz, which the
  * book clamps. */
 static const param_rule param_rules[] = {
-    {"albedo", offsetof(lr_material_def, color), LAMBERTIAN | METAL | VOLUME, UNIT_COLOR, true},
+    {"albedo", offsetof(lr_material_def, color), LAMBERTIAN | METAL | VOLUME | SHADOW_CATCHER,
+     UNIT_COLOR, true},
     {"color", offsetof(lr_material_def, color), DIELECTRIC | PBR, UNIT_COLOR, true},
     {"diffuse", offsetof(lr_material_def, color), PHONG, ANY_COLOR, true},
     {"radiance", offsetof(lr_material_def, color), EMISSIVE, ANY_COLOR, true},

@@ -5,5 +5,6 @@ return {
   ["material.phong"] = {},
   ["material.pbr"] = {},
   ["material.emissive"] = { radiance = 1 },
+  ["material.shadow_catcher"] = {},
   ["material.volume"] = {},
 }
