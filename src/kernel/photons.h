@@ -69,7 +69,9 @@ typedef struct {
     float angle, least_size;
     float scale; /* from 1 to 2, and with `offset` new in each pass, which hides the cells' edges */
     float offset[3];
-    uint32_t dense; /* a coarse cell with this many photons gives way to its fine ones */
+    uint32_t dense;      /* a coarse cell with this many photons gives way to its fine ones */
+    float bright;        /* a wide cell with this irradiance stands in for its coarse ones */
+    uint32_t wide_phase; /* 0 to 3: which photons go into wide cells */
 } lr_photon_grid;
 
 typedef struct {

@@ -8,7 +8,16 @@
 
 #include "kernel/lights/sky.h"
 
-enum { COARSE = 4, TIME_BINS = 8 };
+/* Each tier's cells are four times as wide as those of the one before. Fine cells serve where
+ * photons are dense. Wide ones serve bounce light where it is very bright, since a caustic's focus
+ * would otherwise give fireflies. */
+typedef enum { FINE, COARSE, WIDE } tier;
+enum { WIDE_SHARE = 4, TIME_BINS = 8 }; /* one photon in WIDE_SHARE goes into wide cells */
+
+INLINE float width_of(tier which)
+{
+    return (float)(1 << 2 * which);
+}
 
 /* A point, with the axis that its surface faces last. Lengths are in cells. */
 typedef struct {
@@ -129,7 +138,7 @@ typedef struct {
     vu direction, time_bin;
 } landing;
 
-static void store_at_level(lr_batch *batch, const landing *photon, vm lanes, vf level, bool coarse)
+static void store_at_level(lr_batch *batch, const landing *photon, vm lanes, vf level, tier which)
 {
     const lr_photon_grid *grid = &batch->context->caustics->grid;
     v3 size = v3_abs(photon->normal);
@@ -139,10 +148,9 @@ static void store_at_level(lr_batch *batch, const landing *photon, vm lanes, vf 
         vm chosen = lanes & vless(least, along[axis]);
         if (!vany(chosen))
             continue;
-        projection at =
-            project(grid, photon->from_eye, photon->normal, axis == 0 ? vall_lanes() : vno_lanes(),
-                    axis == 1 ? vall_lanes() : vno_lanes(), level,
-                    photon->time_bin << 1 | (uint32_t)coarse);
+        projection at = project(
+            grid, photon->from_eye, photon->normal, axis == 0 ? vall_lanes() : vno_lanes(),
+            axis == 1 ? vall_lanes() : vno_lanes(), level, photon->time_bin << 2 | (uint32_t)which);
         v3 irradiance = v3_scale(photon->flux, along[axis] * cells_per_unit * cells_per_unit);
         vf slab = slab_of(&at), below = vfloor(slab - 0.2F), above = vfloor(slab + 0.2F);
         append_cells(batch, chosen, name_of(&at, below), irradiance, photon->direction);
@@ -161,13 +169,16 @@ void store_photons(lr_batch *batch, const interaction *isect, vm lanes, v3 flux)
                       .time_bin = time_bin(batch, isect, &bins)};
     photon.flux = v3_scale(flux, bins);
     vf size = wanted_size(grid, photon.from_eye);
-    for (int scale = 1; scale <= COARSE; scale *= COARSE) {
+    for (tier which = FINE; which <= WIDE; which++) {
+        if (which == WIDE) {
+            lanes &= vis(vload_u(isect->slots) % WIDE_SHARE, grid->wide_phase);
+            photon.flux = v3_scale(photon.flux, vsplat(WIDE_SHARE));
+        }
         /* How much the wanted size can change across one cell. */
-        float margin = 1 + 2.5F * (float)scale * grid->angle;
-        vf lower = level_of(size / margin) * (float)scale,
-           upper = level_of(size * margin) * (float)scale;
-        store_at_level(batch, &photon, lanes, lower, scale > 1);
-        store_at_level(batch, &photon, lanes & vless(lower, upper), upper, scale > 1);
+        float width = width_of(which), margin = fminf(1 + 2.5F * width * grid->angle, 1.4F);
+        vf lower = level_of(size / margin) * width, upper = level_of(size * margin) * width;
+        store_at_level(batch, &photon, lanes, lower, which);
+        store_at_level(batch, &photon, lanes & vless(lower, upper), upper, which);
     }
 }
 
@@ -194,18 +205,25 @@ v3 gather_photons(const lr_batch *batch, const interaction *isect, vm lanes, vm 
     v3 from_eye = v3_sub(isect->surface.point, v3_splat(grid->eye)), size = v3_abs(isect->facing);
     vm x = vless(vmax(size.y, size.z), size.x), y = ~x & vless(size.z, size.y);
     vf level = level_of(wanted_size(grid, from_eye)), bins;
-    vu tag = time_bin(batch, isect, &bins) << 1;
+    vu tag = time_bin(batch, isect, &bins) << 2;
     indices each = spill(vlane_numbers());
 
     lr_photon_cell rows[LANES] = {0};
-    projection at = project(grid, from_eye, isect->facing, x, y, level * COARSE, tag | 1);
+    projection at;
+    if (vany(lanes & ~sharp)) {
+        at = project(grid, from_eye, isect->facing, x, y, level * width_of(WIDE), tag | WIDE);
+        find_cells(caustics, &at, lanes & ~sharp, rows);
+        LOAD_FIELDS(wide, lr_photon_cell, irradiance, 4, rows, each.at);
+        lanes &= ~vless(vsplat(grid->bright), v3_mean(VECTOR(wide, irradiance)));
+    }
+    at = project(grid, from_eye, isect->facing, x, y, level * width_of(COARSE), tag | COARSE);
     find_cells(caustics, &at, lanes, rows);
     LOAD_FIELDS(coarse, lr_photon_cell, hash, 4, rows, each.at);
     if (!vany(~vis(INTEGER(coarse, count), 0)))
         return v3_zero();
     sharp &= ~vless_i((vi)INTEGER(coarse, count), (vi)vsplat_u(grid->dense));
     if (vany(sharp)) {
-        at = project(grid, from_eye, isect->facing, x, y, level, tag);
+        at = project(grid, from_eye, isect->facing, x, y, level, tag | FINE);
         find_cells(caustics, &at, sharp, rows);
     }
     LOAD_RECORD(cell, lr_photon_cell, rows, each.at);

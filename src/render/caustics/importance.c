@@ -4,7 +4,7 @@
 enum { CELLS_ACROSS = 16 };
 /* Noise in light that bounces again is spread over many pixels, so it matters less. A place that no
  * path reached counts as this share of one path. */
-static const double INDIRECT = 0.05, UNSEEN = 0.01;
+static const double INDIRECT = 0.05, UNSEEN = 1e-5;
 
 static uint64_t place_of(const lr_importance *self, const float point[3], double *size)
 {
@@ -19,29 +19,57 @@ static uint64_t place_of(const lr_importance *self, const float point[3], double
     return key;
 }
 
+/* NULL if memory runs out. */
+static lr_importance_cell *cell_at(lr_importance *self, const float point[3], double *size,
+                                   lr_error *error)
+{
+    uint64_t place = place_of(self, point, size);
+    uint32_t index = lr_index_map_find(&self->places, place);
+    if (index != LR_NO_INDEX)
+        return &self->cells.items[index];
+    index = (uint32_t)self->cells.count;
+    bool added = lr_array_push(&self->cells, (lr_importance_cell){0}, error) &&
+                 lr_index_map_add(&self->places, place, index, error);
+    return added ? &self->cells.items[index] : NULL;
+}
+
+/* A path also speaks for a place a little to its side, which may be in view though none hit it. */
+static bool add_vertex(lr_importance *self, const lr_vertex *vertex, uint64_t random,
+                       lr_error *error)
+{
+    double size;
+    lr_importance_cell *cell = cell_at(self, vertex->point, &size, error);
+    if (!cell)
+        return false;
+    if (!(vertex->flags & LR_VERTEX_IS_FIRST)) {
+        cell->indirect += vertex->weight;
+        return true;
+    }
+    cell->direct += vertex->weight;
+    lr_vec3 normal = vec3_from_floats(vertex->normal);
+    lr_vec3 step = {(int16_t)random, (int16_t)(random >> 16), (int16_t)(random >> 32)};
+    float aside[3];
+    step = vec3_scale(vec3_normalize(vec3_cross(normal, step)), 0.7 * size);
+    vec3_to_floats(vec3_add(vec3_from_floats(vertex->point), step), aside);
+    cell = cell_at(self, aside, &size, error);
+    if (cell)
+        cell->nearby += 0.2F * vertex->weight;
+    return cell != NULL;
+}
+
 bool lr_importance_build(lr_importance *self, const lr_survey *survey, const lr_photon_grid *grid,
                          double pixels_across, lr_error *error)
 {
-    double scale = pixels_across / CELLS_ACROSS, size;
+    double scale = pixels_across / CELLS_ACROSS;
+    uint64_t count = 0;
     *self = (lr_importance){.eye = vec3_from_floats(grid->eye),
                             .angle = grid->angle * scale,
                             .least_size = grid->least_size * scale,
                             .path_count = (double)survey->path_count};
     LR_EACH_VERTEX(survey, tile, vertex)
-    {
-        if (!(vertex->flags & LR_VERTEX_RECEIVES))
-            continue;
-        uint64_t place = place_of(self, vertex->point, &size);
-        uint32_t index = lr_index_map_find(&self->places, place);
-        if (index == LR_NO_INDEX) {
-            index = (uint32_t)self->cells.count;
-            if (!lr_array_push(&self->cells, (lr_importance_cell){0}, error) ||
-                !lr_index_map_add(&self->places, place, index, error))
-                return false;
-        }
-        lr_importance_cell *cell = &self->cells.items[index];
-        *(vertex->flags & LR_VERTEX_IS_FIRST ? &cell->direct : &cell->indirect) += vertex->weight;
-    }
+
+    if (vertex->flags & LR_VERTEX_RECEIVES && !add_vertex(self, vertex, lr_mix64(++count), error))
+        return false;
     return true;
 }
 
@@ -52,8 +80,10 @@ lr_photon_value lr_importance_at(const lr_importance *self, const float point[3]
     lr_importance_cell cell =
         index == LR_NO_INDEX ? (lr_importance_cell){0} : self->cells.items[index];
     double per_area = 1 / (self->path_count * size * size);
-    return (lr_photon_value){(cell.direct + cell.indirect) * per_area / LR_PI,
-                             sqrt((cell.direct + INDIRECT * cell.indirect + UNSEEN) * per_area)};
+    /* A photon adds noise by its flux over the area of a pixel, which goes as that of a cell. */
+    return (lr_photon_value){
+        (cell.direct + cell.indirect) * per_area / LR_PI,
+        sqrt((cell.direct + INDIRECT * cell.indirect + cell.nearby + UNSEEN) * per_area) / size};
 }
 
 void lr_importance_free(lr_importance *self)

@@ -5,7 +5,7 @@
 #include "render/survey.h"
 
 typedef struct {
-    float direct, indirect; /* sums of the survey's weights */
+    float direct, indirect, nearby; /* sums of the survey's weights */
 } lr_importance_cell;
 
 typedef struct {

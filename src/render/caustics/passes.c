@@ -70,6 +70,7 @@ static lr_photon_grid grid_for(const lr_photon_passes *self, pass range)
     grid.scale = 1 + (float)(bits & 0xffff) * 0x1p-16F;
     for (int i = 0; i < 3; i++)
         grid.offset[i] = (float)(bits >> 16 * (i + 1) & 0xffff) * 0x1p-15F;
+    grid.wide_phase = (uint32_t)lr_mix64(bits) & 3;
     grid.angle *= (float)shrink;
     grid.least_size *= (float)shrink;
     grid.dense = (uint32_t)(4 + 0.75 * (range.end - range.begin) * shrink * shrink * shrink);

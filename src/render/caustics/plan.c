@@ -182,6 +182,10 @@ static bool learn(planner *self, size_t paths, lr_error *error)
         if (round && plan->share == 0)
             break;
     }
+    /* Three times the usual irradiance, with the caustics counted in. */
+    plan->caustics.grid.bright = (float)(3 * LR_PI * self->usual / fmax(1 - plan->share, 1e-3));
+    if (plan->share > 0.999)
+        plan->caustics.grid.bright = INFINITY;
     return healthy;
 }
 
