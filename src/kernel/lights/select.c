@@ -42,32 +42,45 @@ light_sample sample_one_light(const lr_world *world, vu light, v3 from, vf time,
     return found;
 }
 
-/* What is known of the lights that one is to be chosen from. Half of the chance goes by their
- * unshadowed light, and half evenly to those that face the receiver: the brightest may be outside
- * the room. */
+/* What is known of some lights, before a shadow ray is cast. */
 typedef struct {
-    vf light, count;
-} contest;
+    vf light; /* unshadowed */
+    vf votes; /* 1 for each that faces the receiver; less if it only grazes */
+} prospect;
 
-typedef struct {
-    vf light, vote;
-} entrant;
-
-INLINE entrant entrant_of(vf brightness, vf facing)
+INLINE prospect prospect_of(vf brightness, vf facing)
 {
-    vf vote = vmin(10 * facing, vsplat(1)); /* less for light that only grazes */
-    return (entrant){vmin(brightness * facing, vsplat(1e30F)), vkeep(vpositive(brightness), vote)};
+    return (prospect){vmin(brightness * facing, vsplat(1e30F)),
+                      vkeep(vpositive(brightness), vmin(10 * facing, vsplat(1)))};
 }
 
-INLINE void enter(contest *all, entrant one)
+INLINE prospect sample_prospect(const light_sample *found, const receiver *at, vf radiance)
 {
-    all->light += one.light;
-    all->count += one.vote;
+    return prospect_of(v3_mean(found->weight) * radiance,
+                       facing_share(at, found->direction, vsplat(0)));
 }
 
-INLINE vf chance_in(const contest *all, entrant one)
+INLINE prospect sun_prospect(const lr_sun *sun, const receiver *at)
 {
-    return 0.5F * (one.light / (all->light + TINY) + one.vote / (all->count + TINY));
+    vf slack = vsqrt(vsplat(sun->spread * (2 - sun->spread)));
+    return prospect_of(v3_mean(v3_splat(sun->irradiance)),
+                       facing_share(at, v3_splat(sun->toward), slack));
+}
+
+INLINE prospect together(prospect a, prospect b)
+{
+    return (prospect){a.light + b.light, a.votes + b.votes};
+}
+
+INLINE vf even_chance(prospect one, prospect all)
+{
+    return one.votes / (all.votes + TINY);
+}
+
+/* Only half of the chance goes by unshadowed light, since the brightest may be in shadow. */
+INLINE vf chance_of(prospect one, prospect all)
+{
+    return 0.5F * (one.light / (all.light + TINY) + even_chance(one, all));
 }
 
 INLINE void divide_by_chance(light_sample *found, vf chance)
@@ -75,25 +88,35 @@ INLINE void divide_by_chance(light_sample *found, vf chance)
     found->weight = v3_scale(found->weight, vkeep(vless(vsplat(1e-20F), chance), 1 / chance));
 }
 
-INLINE entrant sun_entrant(const lr_sun *sun, const receiver *at)
+/* Keeps `first` with about this chance, and leaves `pick` fit for another choice. Chances are
+ * rounded to eighths, which a pixel's evenly spread samples meet exactly. */
+INLINE light_sample keep_one(light_sample first, light_sample second, vf chance, vf *pick)
 {
-    vf slack = vsqrt(vsplat(sun->spread * (2 - sun->spread)));
-    return entrant_of(v3_mean(v3_splat(sun->irradiance)),
-                      facing_share(at, v3_splat(sun->toward), slack));
+    vm is_fair = vless(vabs(chance - 0.5F), vsplat(7.F / 16));
+    chance = vselect(is_fair, vround(8 * chance) / 8, chance);
+    vm keeps_first = vless(*pick, chance);
+    vf taken = vselect(keeps_first, chance, 1 - chance);
+    *pick =
+        vmin(vselect(keeps_first, *pick, *pick - chance) / (taken + TINY), vsplat(1 - ROUNDING));
+    light_sample kept = choose_light(keeps_first, first, second);
+    divide_by_chance(&kept, taken);
+    return kept;
 }
 
-static light_sample sample_suns(const lr_world *world, const receiver *at, vf pick, vpair spot)
+static light_sample sample_suns(const lr_world *world, const receiver *at, vf pick, vpair spot,
+                                prospect *all)
 {
     const lr_sun *suns = world->suns.items;
-    if (world->suns.count == 1)
+    if (world->suns.count == 1) {
+        *all = sun_prospect(suns, at);
         return sample_sun(world, vsplat_u(0), spot);
-    contest all = {0};
+    }
     for (size_t i = 0; i < world->suns.count; i++)
-        enter(&all, sun_entrant(&suns[i], at));
+        *all = together(*all, sun_prospect(&suns[i], at));
     vu chosen = vsplat_u(0);
     vf chance = vsplat(0);
     for (uint32_t i = 0; i < world->suns.count; i++) {
-        vf own = chance_in(&all, sun_entrant(&suns[i], at));
+        vf own = chance_of(sun_prospect(&suns[i], at), *all);
         vm reached = ~vnegative(pick);
         chosen = vselect_u(reached, vsplat_u(i), chosen);
         chance = vselect(reached, own, chance);
@@ -104,12 +127,29 @@ static light_sample sample_suns(const lr_world *world, const receiver *at, vf pi
     return found;
 }
 
+/* One of the suns, or the sky. */
+static light_sample sample_distant(const lr_world *world, const receiver *at, vpair *pick,
+                                   vpair spot, prospect *all)
+{
+    if (!world->sky_density.rows)
+        return sample_suns(world, at, pick->u, spot, all);
+    light_sample sky = sample_sky(world, spot);
+    sky.primitive = vsplat_u(SKY_PRIMITIVE);
+    prospect of_sky = sample_prospect(&sky, at, vsplat(1)), of_suns = {0};
+    *all = of_sky;
+    if (!world->suns.count)
+        return sky;
+    light_sample sun = sample_suns(world, at, pick->u, spot, &of_suns);
+    *all = together(of_sky, of_suns);
+    return keep_one(sun, sky, chance_of(of_suns, *all), &pick->v);
+}
+
 static light_sample sample_tree(const lr_world *world, const receiver *at, vf time, vf pick,
                                 vpair spot)
 {
-    if (world->light_nodes.items->link & LR_LINK_LEAF)
-        return sample_one_light(world, vsplat_u(world->light_nodes.items->link & ~LR_LINK_LEAF),
-                                at->point, time, spot);
+    uint32_t root = world->light_nodes.items->link;
+    if (root & LR_LINK_LEAF)
+        return sample_one_light(world, vsplat_u(root & ~LR_LINK_LEAF), at->point, time, spot);
     light_pick picked = pick_light(world, at, pick);
     light_sample found = sample_one_light(world, picked.light, at->point, time, spot);
     found.pdf *= picked.mis_chance;
@@ -117,57 +157,29 @@ static light_sample sample_tree(const lr_world *world, const receiver *at, vf ti
     return found;
 }
 
-enum { MAX_CANDIDATES = 3 };
-
-/* The last candidate's weight is still to be multiplied by about `radiance`. */
-static light_sample keep_one(const light_sample *candidates, size_t count, vf radiance,
-                             const receiver *at, vf pick)
+/* Lamps never get less than an even share: they may be in a room that keeps a far brighter sun out.
+ */
+static light_sample sample_any(const lr_world *world, const receiver *at, vf time, vpair pick,
+                               vpair spot)
 {
-    contest all = {0};
-    entrant entrants[MAX_CANDIDATES];
-    for (size_t i = 0; i < count; i++) {
-        entrants[i] =
-            entrant_of(v3_mean(candidates[i].weight) * (i + 1 < count ? vsplat(1) : radiance),
-                       facing_share(at, candidates[i].direction, vsplat(0)));
-        enter(&all, entrants[i]);
-    }
-    light_sample kept = candidates[0];
-    vf chance = chance_in(&all, entrants[0]);
-    pick -= chance;
-    for (size_t i = 1; i < count; i++) {
-        vf own = chance_in(&all, entrants[i]);
-        kept = choose_light(vnegative(pick), kept, candidates[i]);
-        chance = vselect(vnegative(pick), chance, own);
-        pick -= own;
-    }
-    divide_by_chance(&kept, vkeep(vnegative(pick), chance));
-    return kept;
+    prospect of_distant = {0};
+    light_sample distant = sample_distant(world, at, &pick, spot, &of_distant);
+    if (!world->lights.count)
+        return distant;
+    light_sample local = sample_tree(world, at, time, pick.u, spot);
+    vf radiance = GATHER(lr_light, radiance, world->lights.items, local.light);
+    prospect of_local = sample_prospect(&local, at, vmax(radiance, vsplat(1e-6F)));
+    prospect all = together(of_local, of_distant);
+    return keep_one(local, distant, vmax(chance_of(of_local, all), even_chance(of_local, all)),
+                    &pick.v);
 }
 
 light_sample sample_light(const lr_world *world, const receiver *at, vf time, vpair pick,
                           vpair spot)
 {
-    light_sample candidates[MAX_CANDIDATES];
-    size_t count = 0;
-    if (world->suns.count)
-        candidates[count++] = sample_suns(world, at, pick.u, spot);
-    if (world->sky_density.rows) {
-        candidates[count] = sample_sky(world, spot);
-        candidates[count++].primitive = vsplat_u(SKY_PRIMITIVE);
-    }
-    vf radiance = vsplat(1);
-    if (world->lights.count) {
-        candidates[count] = sample_tree(world, at, time, pick.u, spot);
-        if (count)
-            radiance =
-                vmax(GATHER(lr_light, radiance, world->lights.items, candidates[count].light),
-                     vsplat(1e-6F));
-        count++;
-    }
-    if (!count)
-        return distant_light(v3_zero(), v3_zero(), vsplat(0));
-    light_sample found =
-        count > 1 ? keep_one(candidates, count, radiance, at, pick.v) : candidates[0];
+    if (world->lights.count && light_group_count(world) == 1)
+        return sample_tree(world, at, time, pick.u, spot);
+    light_sample found = sample_any(world, at, time, (vpair){pick.v, pick.u}, spot);
     found.pdf *= 1 / (float)light_group_count(world);
     return found;
 }

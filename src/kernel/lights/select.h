@@ -5,6 +5,7 @@
 
 #include "kernel/lights/light.h"
 
+/* The world must have some light group. */
 light_sample sample_light(const lr_world *world, const receiver *at, vf time, vpair pick,
                           vpair spot) PER_ISA(sample_light);
 /* One of world->lights, leaving out the chance of picking it. */
