@@ -40,6 +40,7 @@ extern "C" {
 #include "luaray/formula.h"
 #include "luaray/geometry.h"
 #include "luaray/image.h"
+#include "luaray/implicit.h"
 #include "luaray/material.h"
 #include "luaray/model.h"
 #include "luaray/object.h"

@@ -3,6 +3,7 @@
 #define LUARAY_OBJECT_H
 
 #include "base.h"
+#include "implicit.h"
 
 typedef enum {
     LR_SPHERE,
@@ -18,7 +19,8 @@ typedef enum {
     LR_POINT_LIGHT,
     LR_SPOT_LIGHT,
     LR_SUN_LIGHT,
-    LR_AREA_LIGHT
+    LR_AREA_LIGHT,
+    LR_IMPLICIT
 } lr_object_kind;
 
 typedef struct {
@@ -58,6 +60,7 @@ typedef struct {
             double radius;
         } cylinder; /* with caps */
         lr_mesh *mesh;
+        lr_implicit *implicit;
         struct {
             lr_object *const *members;
             size_t count;

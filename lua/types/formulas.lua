@@ -60,6 +60,20 @@
 ---@field close fun(self: self)
 ---@overload fun(p: luaray.vector): number
 
+---@class luaray.implicit.fields: luaray.shape_fields
+---@field formula luaray.formula negative inside
+---@field min luaray.vector|number a corner of the box that cuts the solid off
+---@field max luaray.vector|number
+---@field distance? boolean promises that the formula never exceeds the distance to the surface
+
+---@class luaray.implicit: luaray.implicit.fields, luaray.shape
+
+---@class luaray.heightfield.fields: luaray.shape_fields
+---@field height luaray.formula|luaray.texture y at (x, 0, z); a texture runs from min.y to max.y
+---@field min luaray.vector|number a point, or {x, z}
+---@field max luaray.vector|number
+---@field resolution? integer cells along each side; default 256
+
 ---@class luaray
 ---@field math luaray.math
 local rt = {}
@@ -73,3 +87,12 @@ function rt.grid(fields) end
 ---@param options luaray.grid_options?
 ---@return luaray.grid
 function rt.load_grid(path, options) end
+
+---The solid where a formula is negative.
+---@param fields luaray.implicit.fields
+---@return luaray.implicit
+function rt.implicit(fields) end
+
+---@param fields luaray.heightfield.fields
+---@return luaray.mesh
+function rt.heightfield(fields) end

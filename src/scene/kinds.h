@@ -22,6 +22,7 @@
     X(QUAD, quad, faces)                                                                           \
     X(BOX, box, faces)                                                                             \
     X(MESH, mesh, mesh)                                                                            \
+    X(IMPLICIT, implicit, implicit)                                                                \
     X(GROUP, group, nothing)                                                                       \
     X(INSTANCE, instance, nothing)                                                                 \
     X(POINT_LIGHT, point_light, nothing)                                                           \
@@ -35,6 +36,7 @@
     X(SPHERES, sphere, )                                                                           \
     X(TRIANGLES, triangle, )                                                                       \
     X(BOXES, box, )                                                                                \
+    X(IMPLICIT, implicit, )                                                                        \
     X(GIANT, giant, )                                                                              \
     LR_UNIT_SHAPES(X)
 

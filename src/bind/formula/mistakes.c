@@ -115,11 +115,11 @@ void lrb_warn_of_unused_steps(lua_State *L, int recording, const lr_term outputs
         lua_pushvalue(L, -1);
         if (lua_rawget(L, steps + 1) != LUA_TNIL)
             continue;
-        lua_pushfstring(L,
-                        "%sthe formula does not use a value that it computes here. If that is "
-                        "tested with ==, ~= or `if`, every point takes the same branch: use "
-                        "rt.math.select or rt.math.mix",
-                        lua_tostring(L, -2));
+        lua_pushfstring(
+            L,
+            "%s. If it is tested with ==, ~= or `if`, every point takes the same branch: "
+            "use rt.math.select or rt.math.mix",
+            lua_tostring(L, -2));
         if (!lrb_warn(L, lua_tostring(L, -1)))
             lua_error(L);
         return;

@@ -157,11 +157,13 @@ static void push_position(lua_State *L)
     }
 }
 
-static void note_step(const lrb_call *call, lr_term step)
+static void note_step(const lrb_call *call, const char *name, lr_term step)
 {
     lua_State *L = call->L;
     if (lua_getiuservalue(L, call->recording, LRB_STEPS_SLOT) == LUA_TTABLE) {
         push_position(L);
+        lua_pushfstring(L, "the formula does not use this result of %s", name);
+        lua_concat(L, 2);
         lua_rawseti(L, -2, step.node);
     }
     lua_pop(L, 1);
@@ -173,7 +175,7 @@ lrb_value lrb_operate(lrb_call *call, const lrb_operator *op, const lrb_value ar
     lr_term x = operate_once(call->recorder, op, a->x, b->x, c->x);
     if (!arguments[0].is_vector && !arguments[1].is_vector && !arguments[2].is_vector) {
         if (op->is_stepped && x.node)
-            note_step(call, x);
+            note_step(call, op->name, x);
         return (lrb_value){{x, x, x}, false};
     }
     lr_term y = operate_once(call->recorder, op, a->y, b->y, c->y);

@@ -13,7 +13,7 @@ extern const lrb_class lrb_recording_class;
 extern const lrb_class lrb_recorded_class;
 enum { LRB_RECORDED_NUMBER, LRB_RECORDED_VECTOR };
 
-/* A recording's table from the nodes of whole-valued results to the lines that made them. */
+/* A recording's table from the nodes of whole-valued results to a warning for each. */
 enum { LRB_STEPS_SLOT = 1 };
 
 /* A number has the same term three times. */
