@@ -1,7 +1,13 @@
 -- Reflection and refraction: mirror and glass balls on an endless checker floor.
 local rt = require "luaray"
-local args =
-  rt.args { width = 800, samples = 256, seed = 0, output = "checker_floor.png", view = false }
+local args = rt.args {
+  width = 800,
+  samples = 256,
+  seed = 0,
+  output = "checker_floor.png",
+  denoise = rt.features.denoise,
+  view = false,
+}
 
 local sky = rt.background.gradient { bottom = { 0.75, 0.9, 1 }, top = { 0.02, 0.12, 0.45 } }
 local scene = rt.scene { background = sky }
@@ -25,6 +31,7 @@ scene:add(
 local camera =
   rt.camera { lookfrom = { 1, 3.4, 8.5 }, lookat = { 0.1, 0.7, 0 }, vfov = 25, defocus_angle = 0.6 }
 local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 10 }
+options.denoise = args.denoise
 if args.view then
   return rt.view(scene, camera, options, args.output)
 end

@@ -1,7 +1,13 @@
 -- A chart of the pbr material: roughness rises from left to right, metallic from back to front.
 local rt = require "luaray"
-local args =
-  rt.args { width = 800, samples = 256, seed = 0, output = "materials.png", view = false }
+local args = rt.args {
+  width = 800,
+  samples = 256,
+  seed = 0,
+  output = "materials.png",
+  denoise = rt.features.denoise,
+  view = false,
+}
 local COLUMNS, ROWS = 6, 3
 
 local scene = rt.scene { background = rt.background.gradient { bottom = 0.05, top = "#90a0b8" } }
@@ -27,6 +33,7 @@ end
 
 local camera = rt.camera { lookfrom = { 0, 12, 13 }, lookat = { 0, 0.3, 0.1 }, vfov = 15.5 }
 local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
+options.denoise = args.denoise
 if args.view then
   return rt.view(scene, camera, options, args.output)
 end

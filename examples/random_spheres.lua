@@ -6,6 +6,7 @@ local args = rt.args {
   seed = { 1, help = "chooses the arrangement and the palette" },
   output = "random_spheres.png",
   count = { 700, help = "of spheres" },
+  denoise = rt.features.denoise,
   view = false,
 }
 local random = rt.random(args.seed)
@@ -51,6 +52,7 @@ end
 local camera =
   rt.camera { lookfrom = { 0, 6, 10 }, lookat = { 0, 0.4, 1 }, vfov = 30, defocus_angle = 1 }
 local options = { width = args.width, samples = args.samples, seed = args.seed, clamp = 4 }
+options.denoise = args.denoise
 if args.view then
   return rt.view(scene, camera, options, args.output, { tonemap = "aces" })
 end

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 enum { CLICK_SLACK = 3 }; /* pixels that the pointer may slip during a click */
+enum { MAX_HIDDEN_SURFACES = 64 };
 static const double ZOOM_PER_NOTCH = 1.12, NOTCHES_PER_HEIGHT = 15;
 static const double EXPOSURE_STEP = 0.5, MAX_EXPOSURE = 30;
 
@@ -66,6 +67,21 @@ static void turn_wheel(lr_viewer *viewer, int notches)
     move_camera(viewer, &camera);
 }
 
+/* Passes over the scene's hidden shapes, as the camera does. */
+static bool first_visible_hit(lr_viewer *viewer, lr_vec3 origin, lr_vec3 direction, lr_hit *hit)
+{
+    double nearest = 0;
+    for (int passed = 0; passed < MAX_HIDDEN_SURFACES; passed++) {
+        if (!lr_probe_hit(viewer->probe, origin, direction, nearest, INFINITY, hit))
+            return false;
+        const lr_object *object = lr_scene_object(viewer->refiner.scene, hit->object);
+        if (!object || !lr_object_definition(object)->hidden)
+            return object != NULL;
+        nearest = hit->distance * (1 + 1e-4);
+    }
+    return false;
+}
+
 static bool pick(lr_viewer *viewer, const lr_input *input, lr_hit *hit)
 {
     const lr_refiner *refiner = &viewer->refiner;
@@ -76,7 +92,7 @@ static bool pick(lr_viewer *viewer, const lr_input *input, lr_hit *hit)
     lr_vec3 origin, direction;
     lr_orbit_ray(&refiner->camera, (input->x + 0.5 - width / 2) / height,
                  (height / 2 - input->y - 0.5) / height, width / height, &origin, &direction);
-    if (viewer->probe && lr_probe_hit(viewer->probe, origin, direction, 0, INFINITY, hit))
+    if (viewer->probe && first_visible_hit(viewer, origin, direction, hit))
         return true;
     lr_viewer_show_note(viewer, viewer->probe ? "the background" : error.message);
     return false;

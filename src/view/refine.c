@@ -97,6 +97,8 @@ static bool start_draft(lr_refiner *refiner, lr_error *error)
     options.samples = 1;
     options.noise = 0;
     options.passes = 0;
+    options.caustics = false; /* these two take time to prepare */
+    options.guiding = LR_OFF;
     return start(refiner, LR_REFINE_DRAFT, options, error);
 }
 

@@ -83,7 +83,8 @@ describe("the example", function()
     assert.matches("▀.*\ncover.png: [%d.]+ s, [%d.]+ million rays/s\n$", output)
   end)
 
-  it("hello.lua has under 15 lines", function()
+  it("hello.lua has under 15 lines, and product.lua under 20", function()
+    assert(select(2, support.read_file("examples/product.lua"):gsub("\n", "")) < 20)
     assert(select(2, support.read_file("examples/hello.lua"):gsub("\n", "")) < 15)
   end)
 

@@ -11,6 +11,7 @@ local scene = rt.scene { background = 0.2 }
 scene:add(rt.sphere({ 0, 0, 0 }, 1, rt.material.emissive(COLOR), { name = "ball" }))
 local lid = rt.box({ -0.5, -0.5, -1 }, { 0.5, 0.5, 0 }, { name = "lid" })
 scene:add(rt.group { lid, rt.sphere({ 0, 9, 0 }, 1), transform = rt.translate(2, 0, 0) })
+scene:add(rt.sphere({ 0, 0, 5 }, 0.5, { hidden = true }))
 local camera = rt.camera { lookfrom = { 0, 0, 10 }, lookat = { 0, 0, 0 }, vfov = 22.62 }
 local options = { width = 200, height = 120, samples = 4, threads = 1 }
 ]]
