@@ -1,6 +1,7 @@
 /* luaopen_luaray: builds `rt`, and the private `native` table that our Lua files use. */
 #include "bind/bind.h"
 #include "bind/formula/formula.h"
+#include "bind/formula/shapes.h"
 #include "bind/identity.h"
 #include "bind/interrupt.h"
 #include "luaray_lua.h"
@@ -98,6 +99,7 @@ __attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
     lrb_open_shape(L, rt);
     lrb_open_spheres(L, rt);
     lrb_open_mesh(L, rt);
+    lrb_open_formula_shapes(L, rt);
     lrb_open_light(L, rt);
     lrb_open_background(L, rt);
     lrb_open_scene(L, rt);
