@@ -8,15 +8,15 @@
 
 #include "kernel/lights/sky.h"
 
-/* Each tier's cells are four times as wide as those of the one before. Fine cells serve where
- * photons are dense. Wide ones serve bounce light where it is very bright, since a caustic's focus
- * would otherwise give fireflies. */
+/* Cells come in three sizes. Fine cells serve where
+ * photons are dense. Wide ones serve bounce light from a focus, which would otherwise give
+ * fireflies. */
 typedef enum { FINE, COARSE, WIDE } tier;
 enum { WIDE_SHARE = 4, TIME_BINS = 8 }; /* one photon in WIDE_SHARE goes into wide cells */
 
 INLINE float width_of(tier which)
 {
-    return (float)(1 << 2 * which);
+    return (const float[]){[FINE] = 1, [COARSE] = 4, [WIDE] = 32}[which];
 }
 
 /* A point, with the axis that its surface faces last. Lengths are in cells. */

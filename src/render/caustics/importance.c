@@ -46,6 +46,7 @@ static bool add_vertex(lr_importance *self, const lr_vertex *vertex, uint64_t ra
         return true;
     }
     cell->direct += vertex->weight;
+    self->seen += vertex->weight;
     lr_vec3 normal = vec3_from_floats(vertex->normal);
     lr_vec3 step = {(int16_t)random, (int16_t)(random >> 16), (int16_t)(random >> 32)};
     float aside[3];
@@ -81,9 +82,11 @@ lr_photon_value lr_importance_at(const lr_importance *self, const float point[3]
         index == LR_NO_INDEX ? (lr_importance_cell){0} : self->cells.items[index];
     double per_area = 1 / (self->path_count * size * size);
     /* A photon adds noise by its flux over the area of a pixel, which goes as that of a cell. */
-    return (lr_photon_value){
-        (cell.direct + cell.indirect) * per_area / LR_PI,
-        sqrt((cell.direct + INDIRECT * cell.indirect + cell.nearby + UNSEEN) * per_area) / size};
+    return (lr_photon_value){(cell.direct + cell.indirect) * per_area / LR_PI,
+                             sqrt((cell.direct + INDIRECT * cell.indirect + cell.nearby +
+                                   UNSEEN * self->seen / self->path_count) *
+                                  per_area) /
+                                 size};
 }
 
 void lr_importance_free(lr_importance *self)

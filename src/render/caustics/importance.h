@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     lr_vec3 eye;
     double angle, least_size, path_count; /* cells grow with distance, as in lr_photon_grid */
+    double seen;                          /* the sum of all direct weights */
     lr_index_map places;
     LR_ARRAY(lr_importance_cell) cells;
 } lr_importance;

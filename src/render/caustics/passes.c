@@ -73,7 +73,8 @@ static lr_photon_grid grid_for(const lr_photon_passes *self, pass range)
     grid.wide_phase = (uint32_t)lr_mix64(bits) & 3;
     grid.angle *= (float)shrink;
     grid.least_size *= (float)shrink;
-    grid.dense = (uint32_t)(4 + 0.75 * (range.end - range.begin) * shrink * shrink * shrink);
+    double per_sample = 1.5 * self->plan.cells_per_pixel * shrink * shrink * shrink;
+    grid.dense = (uint32_t)(4 + per_sample * (range.end - range.begin));
     return grid;
 }
 

@@ -93,6 +93,7 @@ static double measure_scene(planner *self)
     double cell = sqrt(2) * 2 * view->half_height / across;
     lr_photon_grid *grid = &caustics->grid;
     vec3_to_floats(eye, grid->eye);
+    self->plan->cells_per_pixel = pow(across / self->job->options.height, 2);
     grid->angle =
         (float)fmin(world->shot->projection == LR_PANORAMA ? INFINITY : cell / view->focus,
                     sqrt(2) * LR_PI / across);
@@ -182,10 +183,9 @@ static bool learn(planner *self, size_t paths, lr_error *error)
         if (round && plan->share == 0)
             break;
     }
-    /* Three times the usual irradiance, with the caustics counted in. */
-    plan->caustics.grid.bright = (float)(3 * LR_PI * self->usual / fmax(1 - plan->share, 1e-3));
-    if (plan->share > 0.999)
-        plan->caustics.grid.bright = INFINITY;
+    /* Light brighter than both the scene's usual and the lights' own has been focused. */
+    double usual = LR_PI * self->usual / fmax(1 - plan->share, 1e-3);
+    plan->caustics.grid.bright = (float)fmax(2 * usual, 1.3 * plan->sources.irradiance);
     return healthy;
 }
 

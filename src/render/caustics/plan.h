@@ -9,6 +9,7 @@ typedef struct {
     lr_photon_sources sources;
     lr_aim aim;
     lr_point_column *points;
+    double cells_per_pixel;
     double share; /* of the picture's brightness that photons bring; 0 if there are no caustics */
 } lr_photon_plan;
 

@@ -23,6 +23,9 @@ static bool list_lamps(const lr_world *world, double usual, lr_caustics *caustic
             continue;
         caustics->carries_light[i] = 1;
         vec3_to_floats(lr_matrix_origin(&world->matrices.items[light->track.first]), lamp.position);
+        double distance = vec3_length(
+            vec3_sub(vec3_from_floats(lamp.position), vec3_from_floats(caustics->center)));
+        sources->irradiance += lamp.power / pow(fmax(distance, caustics->radius), 2);
         if (!lr_array_push(&sources->emitters, lamp, error))
             return false;
     }
@@ -79,8 +82,10 @@ bool lr_list_sources(const lr_job *job, double usual, lr_caustics *caustics,
                           vec3_from_floats(sources->emitters.items[sources->firsts[i]].position),
                           &sources->media[i], error);
 
-    for (size_t i = 0; i < world->suns.count; i++)
+    for (size_t i = 0; i < world->suns.count; i++) {
         caustics->carries_suns |= world->suns.items[i].spread < WIDEST_SUN;
+        sources->irradiance += vec3_max_abs(vec3_from_floats(world->suns.items[i].irradiance));
+    }
     for (uint32_t i = 0; listed && caustics->carries_suns && i < world->suns.count; i++)
         listed = add_distant(sources, LR_LAUNCH_SUN + i, error);
     caustics->sky_ceiling = world->sky_density.rows ? (float)(2 * BRIGHT * usual) : INFINITY;

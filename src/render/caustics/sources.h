@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     LR_ARRAY(lr_emitter) emitters;
+    double irradiance; /* about what they give, unfocused, near the casters */
     size_t count;
     size_t firsts[LR_MAX_SOURCES + 1]; /* where each source's emitters start */
     lr_media media[LR_MAX_SOURCES];
