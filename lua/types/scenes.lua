@@ -1,7 +1,7 @@
 ---@meta _
 
 ---@class luaray.scene.fields
----@field background? luaray.color|luaray.background
+---@field background? luaray.color|luaray.background|fun(direction: luaray.vec3): luaray.color
 ---@field ambient? luaray.color for Phong mode; default 0.1
 
 ---@class luaray.scene: luaray.scene.fields

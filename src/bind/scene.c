@@ -2,6 +2,7 @@
 
 #include "base/vec3.h"
 #include "bind/background.h"
+#include "bind/formula/formula.h"
 #include "bind/object.h"
 
 #include <string.h>
@@ -41,6 +42,11 @@ static lr_scene *push_entries(lua_State *L, const char *function)
 
 /* ---- Fields ---- */
 
+static void prepare_background(lua_State *L, const lrb_given *given)
+{
+    lrb_record_formula(L, given, LRB_GIVES_COLOR);
+}
+
 static void store_background(lua_State *L, const lrb_given *given, void *member)
 {
     lr_background *background = member;
@@ -49,11 +55,16 @@ static void store_background(lua_State *L, const lrb_given *given, void *member)
             lrb_check(L, given->index, &lrb_background_class, given->function, "background"));
         return;
     }
+    if (lrb_to_formula(L, given->index)) {
+        *background = lr_background_defaults(LR_BACKGROUND_FORMULA);
+        background->formula = lrb_to_formula(L, given->index);
+        return;
+    }
     int type = lua_type(L, given->index);
     if (type != LUA_TNUMBER && type != LUA_TSTRING && type != LUA_TTABLE &&
         !lrb_test(L, given->index, &lrb_vec3_class))
         lrb_raise_expected(L, given->index, given->function, "background",
-                           "a colour, rt.background.gradient{} or rt.background.image{}");
+                           "a colour, a function of the direction, or one of rt.background");
     *background = lr_scene_defaults().background;
     background->bottom = lrb_check_color(L, given->index, given->function, "background");
     background->top = background->bottom;
@@ -64,6 +75,8 @@ static void store_background(lua_State *L, const lrb_given *given, void *member)
 static void push_background(lua_State *L, const void *member)
 {
     const lr_background *background = member;
+    if (background->kind == LR_BACKGROUND_FORMULA)
+        lrb_push_formula_source(L, background->formula);
     if (!lua_isnil(L, -1))
         return;
     if (vec3_equal(background->bottom, background->top)) {
@@ -75,8 +88,8 @@ static void push_background(lua_State *L, const void *member)
     lua_setiuservalue(L, 1, SLOT_BACKGROUND);
 }
 
-static const lrb_kind lrb_background_kind = {sizeof(lr_background), .store = store_background,
-                                             .push = push_background, .keeps = true};
+static const lrb_kind lrb_background_kind = {sizeof(lr_background), prepare_background,
+                                             store_background, push_background, .keeps = true};
 
 static void scene_defaults(int kind, void *definition)
 {
@@ -102,7 +115,7 @@ lr_scene *lrb_check_scene(lua_State *L, int index, const char *function)
 {
     lr_scene *scene = lrb_check_handle(L, index, &lrb_scene_class, function, "scene");
     lua_getiuservalue(L, index, SLOT_BACKGROUND);
-    const lrb_box *background = lua_touserdata(L, -1);
+    const lrb_box *background = lrb_test(L, -1, &lrb_background_class);
     lua_pop(L, 1);
     if (background && !background->closed) {
         lr_scene_def def = *lr_scene_definition(scene);
