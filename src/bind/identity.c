@@ -14,6 +14,8 @@ void lrb_open_identity(lua_State *L)
 void lrb_remember(lua_State *L, int index)
 {
     const lrb_box *box = lua_touserdata(L, index);
+    if (!box->handle) /* a list has none, and every unset field would then read as that list */
+        return;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &known_key);
     lua_pushvalue(L, index);
     lua_rawsetp(L, -2, box->handle);
