@@ -77,7 +77,7 @@ static lr_term smooth_min_rate(lr_recorder *r, const lr_term x[3], const lr_term
     lead = lr_term_clamp(r, lead, lr_constant(-1), one);
     lr_term rate = lr_term_mix(r, dx[1], dx[0], plus(r, lr_constant(0.5), lead, lr_constant(0.5)));
     lr_term by_width = plus(r, lr_constant(-0.25), lr_term_mul(r, lead, lead), lr_constant(0.25));
-    return plus(r, rate, dx[2], by_width);
+    return plus(r, rate, dx[2], lr_term_select(r, x[2], by_width, zero));
 }
 
 static lr_term ease_rate(lr_recorder *r, lr_term x, lr_term dx)

@@ -6,6 +6,7 @@
 #include "bind/interrupt.h"
 #include "bind/object.h"
 #include "bind/texture.h"
+#include "scene/implicit.h"
 
 /* ---- rt.implicit ---- */
 
@@ -75,6 +76,17 @@ static const lrb_class implicit_class = {"implicit",
                                          .kind = LR_IMPLICIT,
                                          .boxed = true,
                                          .replaceable = true};
+
+static int implicit(lua_State *L)
+{
+    lrb_construct(L, &implicit_class);
+    const lrb_box *box = lua_touserdata(L, -1);
+    if (bounds_is_empty(lr_object_definition(box->handle)->implicit->bulk.bounds) &&
+        !lrb_warn(L, "implicit: the shape is empty, as its formula is nowhere negative between min "
+                     "and max. To show where it is 0, subtract a small thickness"))
+        lua_error(L);
+    return 1;
+}
 
 /* ---- rt.heightfield, which makes a mesh ---- */
 
@@ -160,7 +172,9 @@ static int heightfield(lua_State *L)
 
 void lrb_open_formula_shapes(lua_State *L, int rt)
 {
-    lrb_add_constructor(L, rt, &implicit_class);
+    lrb_register(L, &implicit_class);
+    lua_pushcfunction(L, implicit);
+    lua_setfield(L, rt, "implicit");
     lua_pushcfunction(L, heightfield);
     lua_setfield(L, rt, "heightfield");
 }

@@ -29,6 +29,12 @@ INLINE vu nan_where(vm somewhere, vm everywhere)
                      vselect_u(somewhere, vsplat_u(LR_NAN_MAYBE), vsplat_u(LR_NAN_NOWHERE)));
 }
 
+/* A later step can turn an infinity into a NaN, which finite ends would not show. */
+INLINE vu pole_where(vm lanes)
+{
+    return nan_where(lanes, vno_lanes());
+}
+
 INLINE vm holds_zero(interval a)
 {
     return vless_equal(a.low, vsplat(0)) & vless_equal(vsplat(0), a.high);
@@ -90,7 +96,7 @@ INLINE interval interval_mul_add(interval a, interval b, interval c)
 INLINE interval interval_div(interval a, interval b)
 {
     vm straddles = vnegative(b.low) & vpositive(b.high), flipped = vnegative(b.low);
-    vu nan = a.nan | b.nan | nan_where(holds_zero(a) & holds_zero(b), vno_lanes());
+    vu nan = a.nan | b.nan | pole_where(holds_zero(b));
     /* With the divisor made positive, two quotients are enough. One that ends at 0 has one sign. */
     vf low = vselect(flipped, -a.high, a.low), high = vselect(flipped, -a.low, a.high);
     vf near = vabs(vselect(flipped, b.high, b.low)), far = vabs(vselect(flipped, b.low, b.high));
@@ -153,10 +159,16 @@ INLINE interval interval_exp(interval a)
                             APPROXIMATION);
 }
 
-INLINE interval interval_log(interval a)
+INLINE interval log_of_ends(interval a)
 {
     a = without_negatives(a);
     return widened_by_share((interval){logarithm(a.low), logarithm(a.high), a.nan}, APPROXIMATION);
+}
+
+INLINE interval interval_log(interval a)
+{
+    a.nan |= pole_where(holds_zero(a));
+    return log_of_ends(a);
 }
 
 INLINE interval interval_pow(interval base, interval exponent)
@@ -166,10 +178,10 @@ INLINE interval interval_pow(interval base, interval exponent)
     interval size = interval_abs(base), positive = without_negatives(base);
     size.low = vselect(any_sign, size.low, positive.low);
     size.high = vselect(any_sign, size.high, positive.high);
-    size = interval_exp(interval_mul(exponent, made_finite(interval_log(size))));
+    size = interval_exp(interval_mul(exponent, made_finite(log_of_ends(size))));
     /* x ^ 0 and 1 ^ x are 1 even for a NaN. */
     vm may_be_one = ~vis(size.nan, LR_NAN_NOWHERE);
-    vu nan = positive.nan | exponent.nan;
+    vu nan = positive.nan | exponent.nan | pole_where(holds_zero(base) & vnegative(exponent.low));
     return (interval){vselect(any_sign, -size.high, vkeep(~may_be_one, size.low)),
                       vselect(may_be_one, vmax(size.high, vsplat(1)), size.high),
                       vselect_u(any_sign | may_be_one, nan & LR_NAN_MAYBE, nan)};
@@ -243,7 +255,7 @@ INLINE interval interval_smooth_min(interval a, interval b, interval width)
 INLINE interval interval_jump(interval a)
 {
     vf size = vkeep(vless(a.low, a.high), vsplat(FLT_MAX));
-    return (interval){-size, size, a.nan};
+    return (interval){-size, size, a.nan & LR_NAN_MAYBE};
 }
 
 #endif

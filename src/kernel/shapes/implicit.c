@@ -73,7 +73,8 @@ static v3 outward_by_probing(const lr_implicit *implicit, v3 point, vf radius)
 
 /* For lanes in which the formula does not come near 0, and so must jump across it. Gives zero in
  * those that are not on a jump after all. */
-static v3 normal_of_jump(const lr_implicit *implicit, vm lanes, v3 point, vf doubt, v3 gradient)
+static v3 normal_of_jump(const lr_implicit *implicit, vm lanes, v3 point, vf doubt, v3 gradient,
+                         vf height)
 {
     v3 across;
     vm negative[2];
@@ -86,7 +87,7 @@ static v3 normal_of_jump(const lr_implicit *implicit, vm lanes, v3 point, vf dou
         return across;
     /* A steep formula may just be coarse in floats: its gradient is then still right. */
     probe_sides(implicit, point, v3_scale(gradient, 4 * doubt), negative);
-    vm by_gradient = ~negative[0] & negative[1];
+    vm by_gradient = ~negative[0] & negative[1] & vless(vabs(height), 256 * doubt);
     if (vany(unknown & ~by_gradient))
         gradient =
             v3_select(by_gradient, gradient, outward_by_probing(implicit, point, 32 * doubt));
@@ -153,7 +154,7 @@ void implicit_surface(const lr_implicit *implicit, const surface_query *query, s
     vm on_face = vless(depth, doubt) & vnegative(value) & ~(on_zero & vless(-height, depth));
     vm on_jump = ~on_zero & ~on_face;
     if (vany(on_jump)) {
-        v3 across = normal_of_jump(implicit, on_jump, point, doubt, normal);
+        v3 across = normal_of_jump(implicit, on_jump, point, doubt, normal, height);
         normal = v3_select(on_jump & is_usable(across), across, normal);
     }
     found->normal = v3_select(is_usable(normal), normal, v3_negate(ray->direction));
