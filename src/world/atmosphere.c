@@ -248,13 +248,15 @@ lr_atmosphere *lr_atmosphere_create(double turbidity, lr_error *error)
     lr_atmosphere *air = lr_alloc(1, sizeof *air, error);
     if (!air)
         return NULL;
-    /* Optical depths straight up. At 550 nm, haze adds turbidity - 1 times that of the molecules,
-     * with Angstrom's exponent of 1.3. Ozone is a fit to the Chappuis band, at 300 Dobson units. */
+    /* Optical depths straight up, at 550 nm. The haze's is fitted so that at a turbidity of 2.5 the
+     * sun dims as in Mitsuba's and Cycles' skies, and at 10 it is nine times the molecules', as the
+     * word means. Ozone is a fit to the Chappuis band, at 300 Dobson units. */
+    const double molecule_depth = 0.098, haze_depth = 0.0147 * pow(turbidity - 1, 1.86);
     for (int i = 0; i < LR_BANDS; i++) {
         double wavelength = LR_FIRST_WAVELENGTH + (i + 0.5) * LR_BAND_WIDTH,
                ratio = 550 / wavelength;
-        air->molecules.bands[i] = (float)(0.098 * pow(ratio, 4.05) / MOLECULE_HEIGHT);
-        air->haze.bands[i] = (float)(0.098 * (turbidity - 1) * pow(ratio, 1.3) / HAZE_HEIGHT);
+        air->molecules.bands[i] = (float)(molecule_depth * pow(ratio, 4.05) / MOLECULE_HEIGHT);
+        air->haze.bands[i] = (float)(haze_depth * pow(ratio, 1.3) / HAZE_HEIGHT);
         air->ozone.bands[i] =
             (float)(0.039 * exp(-square((wavelength - 592) / 53) / 2) / OZONE_REACH);
     }

@@ -23,6 +23,10 @@ bool lr_sky_capture(lr_sky *sky, lr_texture_table *maps, const lr_scene_def *sce
         sky->turns = turns_of(background->rotation);
         return lr_table_add_source(maps, background->source, &sky->bitmap, error);
     }
+    if (background->kind == LR_BACKGROUND_FORMULA) {
+        sky->formula = lr_retain(background->formula);
+        return true;
+    }
     sky->turns = turns_of(background->azimuth);
     sky->elevation = lr_radians(background->elevation);
     sky->turbidity = background->turbidity;
@@ -31,5 +35,5 @@ bool lr_sky_capture(lr_sky *sky, lr_texture_table *maps, const lr_scene_def *sce
 
 void lr_sky_free(lr_sky *sky)
 {
-    (void)sky;
+    lr_release(sky->formula);
 }

@@ -11,6 +11,7 @@ typedef struct {
     float turns;     /* an image's rotation, or a sun's azimuth */
     float strength;  /* 0 for a gradient */
     double elevation, turbidity;
+    lr_formula *formula;
     float ambient[3];
 } lr_sky;
 

@@ -9,8 +9,9 @@ enum { COLUMNS = 48, HALF_ROWS = 48, ROWS = 2 * HALF_ROWS + 1 };
 static const double EYE_HEIGHT = 0.05;    /* in kilometres */
 static const double SUN_RADIUS = 4.65e-3; /* in radians */
 static const double SUN_KELVIN = 5900;    /* the black body nearest to it in colour */
-/* The sun's irradiance in space, chosen so that by default a white floor has a radiance of 1. */
-static const double SUN_IN_SPACE = 4.9;
+/* Exposure and white balance, as factors on sunlight of luminance 1 in space. They give a white
+ * floor a radiance of 1 under the default sky. */
+static const lr_vec3 EXPOSURE = {4.42, 4.96, 5.36};
 
 /* Takes each band of sunlight to linear sRGB. */
 typedef struct {
@@ -48,7 +49,7 @@ static band_colors colors_of_sunlight(void)
         luminance += xyz.y;
     }
     for (int i = 0; i < LR_BANDS; i++)
-        colors.bands[i] = vec3_scale(colors.bands[i], SUN_IN_SPACE / luminance);
+        colors.bands[i] = vec3_mul(colors.bands[i], vec3_scale(EXPOSURE, 1 / luminance));
     return colors;
 }
 

@@ -43,6 +43,8 @@ typedef struct {
     /* A cone holds the beams of the spots below, and the normals of one-sided surfaces. Those light
      * a quarter turn past it, and make `spill` 1. */
     float spill, axis[3], cosine;
+    float half_extent[3]; /* of its box */
+    float tangent;        /* of the cone, if it is narrow and nothing spills; otherwise 0 */
 } lr_light_node;
 
 typedef struct {
