@@ -31,6 +31,7 @@
 ---@field height integer
 ---@field samples integer
 ---@field first_sample integer
+---@field denoised boolean
 ---@field content "color"|luaray.pass
 ---@field stats luaray.stats
 ---@field passes luaray.passes

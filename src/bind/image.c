@@ -244,6 +244,11 @@ static void get_integer(lua_State *L, const lrb_field *field)
     lua_pushinteger(L, *(const int *)info_member(L, field));
 }
 
+static void get_boolean(lua_State *L, const lrb_field *field)
+{
+    lua_pushboolean(L, *(const bool *)info_member(L, field));
+}
+
 static void get_content(lua_State *L, const lrb_field *field)
 {
     lua_pushstring(L, lr_pass_name(*(const lr_pass *)info_member(L, field)));
@@ -311,7 +316,7 @@ static const lrb_field fields[] = {
     {INFO(width, get_integer)},    {INFO(height, get_integer)},
     {INFO(samples, get_integer)},  {INFO(first_sample, get_integer)},
     {INFO(content, get_content)},  {INFO(stats, get_stats)},
-    {"passes", .get = get_passes}, {0},
+    {INFO(denoised, get_boolean)}, {"passes", .get = get_passes}, {0},
 };
 
 static const luaL_Reg methods[] = {
