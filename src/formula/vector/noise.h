@@ -76,6 +76,7 @@ INLINE void corner_gradient(vu corner, bool of_texture, vf gradient[3])
 INLINE void noise_at(const vf point[3], uint32_t seed, bool of_texture, bool with_gradient,
                      vf results[4])
 {
+    const int parts = with_gradient ? 4 : 1;
     vf within[3], corners[8][4];
     vu first = lattice_cell(point, seed, within);
     UNROLLED for (uint32_t i = 0; i < 8; i++)
@@ -92,15 +93,16 @@ INLINE void noise_at(const vf point[3], uint32_t seed, bool of_texture, bool wit
     UNROLLED for (int axis = 0; axis < 3; axis++)
     {
         vf t = within[axis], fade = t * t * t * POLYNOMIAL(t, 10, -15, 6), bell = t - t * t;
-        UNROLLED for (int i = 0; i < 4 >> axis; i++)
+        const int pairs = 4 >> axis;
+        UNROLLED for (int i = 0; i < pairs; i++)
         {
             vf rise = corners[2 * i + 1][0] - corners[2 * i][0];
-            UNROLLED for (int j = 0; j < 1 + 3 * with_gradient; j++) corners[i][j] =
+            UNROLLED for (int j = 0; j < parts; j++) corners[i][j] =
                 vlerp(corners[2 * i][j], corners[2 * i + 1][j], fade);
             corners[i][1 + axis] = vfma(30 * bell * bell, rise, corners[i][1 + axis]);
         }
     }
-    UNROLLED for (int j = 0; j < 1 + 3 * with_gradient; j++) results[j] = corners[0][j];
+    UNROLLED for (int j = 0; j < parts; j++) results[j] = corners[0][j];
 }
 
 /* ---- The hash ---- */

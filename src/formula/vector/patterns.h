@@ -30,6 +30,7 @@ INLINE uint32_t grid_stride(const lr_grid *grid, int axis)
 /* Gives the value and then, if `with_gradient`, its three derivatives. */
 INLINE void grid_at(const lr_grid *grid, const vf place[3], bool with_gradient, vf results[4])
 {
+    const int parts = with_gradient ? 4 : 1;
     vf within[3], corners[8][4];
     vu first = vsplat_u(0);
     UNROLLED for (int axis = 0; axis < 3; axis++)
@@ -43,7 +44,8 @@ INLINE void grid_at(const lr_grid *grid, const vf place[3], bool with_gradient, 
                                            (i >> 2) * grid_stride(grid, 2)));
     UNROLLED for (int axis = 0; axis < 3; axis++)
     {
-        UNROLLED for (int i = 0; i < 4 >> axis; i++)
+        const int pairs = 4 >> axis;
+        UNROLLED for (int i = 0; i < pairs; i++)
         {
             vf rise = corners[2 * i + 1][0] - corners[2 * i][0];
             UNROLLED for (int j = 0; j <= axis; j++) corners[i][j] =
@@ -51,7 +53,7 @@ INLINE void grid_at(const lr_grid *grid, const vf place[3], bool with_gradient, 
             corners[i][1 + axis] = rise;
         }
     }
-    UNROLLED for (int j = 0; j < 1 + 3 * with_gradient; j++) results[j] = corners[0][j];
+    UNROLLED for (int j = 0; j < parts; j++) results[j] = corners[0][j];
 }
 
 /* ---- Bitmaps ---- */
