@@ -11,6 +11,7 @@ return {
   disk = { center = ORIGIN, radius = 1 },
   cylinder = { from = ORIGIN, to = Y, radius = 1 },
   mesh = { vertices = { ORIGIN, X, Y }, faces = { 1, 2, 3 } },
+  implicit = { formula = rt.math.noise, min = -1, max = 1 },
   group = {},
   instance = { shape = rt.sphere(ORIGIN, 1) },
 }
