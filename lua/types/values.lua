@@ -16,6 +16,9 @@
 ---@operator sub(luaray.vector|number): luaray.vec3
 ---@operator mul(luaray.vector|number): luaray.vec3
 ---@operator div(luaray.vector|number): luaray.vec3
+---@operator mod(luaray.vector|number): luaray.vec3
+---@operator idiv(luaray.vector|number): luaray.vec3
+---@operator pow(luaray.vector|number): luaray.vec3
 ---@operator unm: luaray.vec3
 local vec3 = {}
 
