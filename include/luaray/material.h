@@ -11,7 +11,7 @@ typedef enum {
     LR_PHONG,         /* color (diffuse), specular, shininess, reflect, emission */
     LR_PBR,           /* color, metallic, roughness, ior, transmission, absorption, emission */
     LR_EMISSIVE,      /* color (radiance) */
-    LR_VOLUME,        /* color (albedo), density, anisotropy */
+    LR_VOLUME,        /* color (albedo), density, anisotropy, emission (per unit length) */
     LR_SHADOW_CATCHER /* color, which only reflections and bounce light show */
 } lr_material_kind;
 
@@ -22,7 +22,9 @@ typedef struct {
     lr_param color, specular, emission, absorption; /* colours */
     lr_param fuzz, ior, shininess, reflect, metallic, roughness, transmission, opacity;
     lr_texture *normal_map; /* tangent space, green along v */
-    double density, anisotropy;
+    double density;
+    lr_texture *density_map; /* optional: multiplies it; read in the shape's own space */
+    double anisotropy;
     const char *name; /* optional */
 
     /* Any kind but a volume. */

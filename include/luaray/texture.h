@@ -2,7 +2,7 @@
 #ifndef LUARAY_TEXTURE_H
 #define LUARAY_TEXTURE_H
 
-#include "base.h"
+#include "formula.h"
 
 typedef enum {
     LR_CHANNEL_RGB, /* a scalar parameter takes the mean of the three */
@@ -32,7 +32,8 @@ typedef enum {
     LR_TEXTURE_CHECKER,
     LR_TEXTURE_IMAGE,
     LR_TEXTURE_NOISE,
-    LR_TEXTURE_MARBLE
+    LR_TEXTURE_MARBLE,
+    LR_TEXTURE_FORMULA
 } lr_texture_kind;
 
 typedef struct {
@@ -59,6 +60,7 @@ typedef struct {
         int64_t seed;
         lr_param low, high; /* the colours that the pattern runs between */
     } noise;                /* and marble */
+    lr_formula *formula;    /* gives a number or a colour; a NaN or a negative value counts as 0 */
 } lr_texture_def;
 
 lr_texture_def lr_texture_defaults(lr_texture_kind kind);

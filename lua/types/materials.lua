@@ -1,7 +1,7 @@
 ---@meta _
 
----@alias luaray.paint luaray.color|luaray.texture
----@alias luaray.scalar number|luaray.texture
+---@alias luaray.paint luaray.color|luaray.map
+---@alias luaray.scalar number|luaray.map
 
 ---@class luaray.material
 ---@field set fun(self: self, fields: table): self assigns several fields at once
@@ -10,7 +10,7 @@
 ---@field name? string
 ---@field opacity? luaray.scalar below 1 cuts the surface out
 ---@field opacity_cutoff? number if not 0, an opacity below it is 0, and any other is 1
----@field normal_map? luaray.texture in tangent space, with green along v
+---@field normal_map? luaray.map in tangent space, with green along v
 ---@field normal_scale? number multiplies the normal map's x and y; default 1
 ---@field bump? luaray.scalar a texture of heights
 ---@field bump_distance? number the length in the scene of a height of 1; default 0.01
@@ -121,13 +121,14 @@ function materials.shadow_catcher(fields) end
 
 ---@class luaray.material.volume.fields
 ---@field name? string
----@field density? number per unit length
+---@field density? luaray.scalar per unit length; a function is given p alone
 ---@field albedo? luaray.paint
+---@field emission? luaray.paint radiance per unit length, whatever the density
 ---@field anisotropy? number between -1 (backward) and 1 (forward)
 
 ---@class luaray.material.volume: luaray.material.volume.fields, luaray.material
 
----Fills a closed shape with uniform fog.
+---Fills a closed shape with fog.
 ---@param fields luaray.material.volume.fields?
 ---@return luaray.material.volume
 function materials.volume(fields) end

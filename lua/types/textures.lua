@@ -3,6 +3,8 @@
 ---@class luaray.texture
 ---@field set fun(self: self, fields: table): self assigns several fields at once
 
+---@alias luaray.map luaray.texture|luaray.formula
+
 ---@alias luaray.wrap "repeat"|"clamp"|"mirror"
 
 ---@class luaray.textures
@@ -57,6 +59,17 @@ function textures.noise(fields) end
 ---@param fields luaray.texture.noise.fields?
 ---@return luaray.texture.marble
 function textures.marble(fields) end
+
+---@class luaray.texture.formula.fields
+---@field formula luaray.formula
+
+---@class luaray.texture.formula: luaray.texture.formula.fields, luaray.texture
+
+---A function that runs in the kernel, recorded once for any number of materials.
+---@param fields luaray.texture.formula.fields
+---@return luaray.texture.formula
+---@overload fun(formula: luaray.formula): luaray.texture.formula
+function textures.formula(fields) end
 
 ---Samples a function once, at the centre of each texel.
 ---@param width integer

@@ -35,7 +35,7 @@ static const lrb_record record = {
 #define SURFACE_FIELDS                                                                             \
     {FIELD("opacity", scalar_param, opacity)},                                                     \
     {FIELD("opacity_cutoff", number, opacity_cutoff)},                                             \
-    {FIELD("normal_map", handle, normal_map), .holds = &lrb_texture_class},                        \
+    {FIELD("normal_map", map, normal_map)},                                                        \
     {FIELD("normal_scale", number, normal_scale)},                                                 \
     {FIELD("bump", scalar_param, bump)},                                                           \
     {FIELD("bump_distance", number, bump_distance)},                                               \
@@ -114,8 +114,9 @@ static const lrb_field shadow_catcher_fields[] = {
 };
 
 static const lrb_field volume_fields[] = {
-    {FIELD("density", number, density)},
+    {FIELD("density", density, density)},
     {FIELD("albedo", color_param, color)},
+    {FIELD("emission", color_param, emission)},
     {FIELD("anisotropy", number, anisotropy)},
     {NAME},
     {0},

@@ -2,21 +2,69 @@
 
 #include "base/vec3.h"
 #include "bind/bind.h"
+#include "bind/formula/formula.h"
 #include "bind/identity.h"
 #include "bind/image.h"
 #include "bind/kinds.h"
+#include "bind/metatable.h"
 #include "bind/source.h"
 
-/* ---- Parameters: a value or a texture ---- */
+#include <string.h>
+
+/* ---- Parameters: a value, a texture, or a function ---- */
+
+/* The formula texture that stands in for a function. Scripts never see one: it reads back as the
+ * function, whose recording is its user value. */
+static const lrb_class function_class = {"function", .slots = 1, .boxed = true};
+
+static void prepare_function(lua_State *L, const lrb_given *given, int flags)
+{
+    if (!lrb_record_formula(L, given, flags))
+        return;
+    lrb_box *box = lrb_new_box(L, &function_class);
+    lr_texture_def def = lr_texture_defaults(LR_TEXTURE_FORMULA);
+    def.formula = lrb_to_formula(L, given->index);
+    lr_error error;
+    box->handle = lr_texture_create(&def, &error);
+    if (!box->handle)
+        lrb_raise_error(L, given->function, &error);
+    lua_pushvalue(L, given->index);
+    lua_setiuservalue(L, -2, 1);
+    lua_replace(L, given->index);
+}
+
+static void prepare_param(lua_State *L, const lrb_given *given)
+{
+    prepare_function(L, given, LRB_ON_SURFACE | LRB_GIVES_COLOR);
+}
+
+/* NULL if the value is neither a texture nor a prepared function. */
+static lr_texture *to_texture(lua_State *L, const lrb_given *given)
+{
+    const lrb_box *function = lrb_test(L, given->index, &function_class);
+    if (function)
+        return function->handle;
+    if (!lrb_test(L, given->index, &lrb_texture_class))
+        return NULL;
+    return lrb_check_handle(L, given->index, &lrb_texture_class, given->function,
+                            given->field->name);
+}
+
+static void push_texture(lua_State *L, lr_texture *texture)
+{
+    lrb_identify(L, &lrb_texture_class, texture);
+    if (!lrb_test(L, -1, &function_class))
+        return;
+    lua_getiuservalue(L, -1, 1);
+    lrb_push_formula_source(L, lr_texture_definition(texture)->formula);
+}
 
 static bool store_texture(lua_State *L, const lrb_given *given, lr_param *param)
 {
-    if (!lrb_test(L, given->index, &lrb_texture_class))
-        return false;
-    lr_texture *texture =
-        lrb_check_handle(L, given->index, &lrb_texture_class, given->function, given->field->name);
-    *param = (lr_param){.value = vec3_splat(1), .texture = texture};
-    return true;
+    lr_texture *texture = to_texture(L, given);
+    if (texture)
+        *param = (lr_param){.value = vec3_splat(1), .texture = texture};
+    return texture != NULL;
 }
 
 static void store_color_param(lua_State *L, const lrb_given *given, void *member)
@@ -35,7 +83,7 @@ static void store_scalar_param(lua_State *L, const lrb_given *given, void *membe
         return;
     if (lua_type(L, given->index) != LUA_TNUMBER)
         lrb_raise_expected(L, given->index, given->function, given->field->name,
-                           "a number or a texture");
+                           "a number, a texture or a function");
     double number = lrb_check_number(L, given->index, given->function, given->field->name);
     *param = (lr_param){.value = vec3_splat(number)};
 }
@@ -44,7 +92,7 @@ static void push_color_param(lua_State *L, const void *member)
 {
     const lr_param *param = member;
     if (param->texture)
-        lrb_identify(L, &lrb_texture_class, param->texture);
+        push_texture(L, param->texture);
     else
         lrb_push_vec3(L, param->value);
 }
@@ -53,15 +101,89 @@ static void push_scalar_param(lua_State *L, const void *member)
 {
     const lr_param *param = member;
     if (param->texture)
-        lrb_identify(L, &lrb_texture_class, param->texture);
+        push_texture(L, param->texture);
     else
         lua_pushnumber(L, param->value.x);
 }
 
-const lrb_kind lrb_color_param_kind = {sizeof(lr_param), .store = store_color_param,
-                                       .push = push_color_param, .keeps = true};
-const lrb_kind lrb_scalar_param_kind = {sizeof(lr_param), .store = store_scalar_param,
-                                        .push = push_scalar_param, .keeps = true};
+const lrb_kind lrb_color_param_kind = {sizeof(lr_param), prepare_param, store_color_param,
+                                       push_color_param, .keeps = true};
+const lrb_kind lrb_scalar_param_kind = {sizeof(lr_param), prepare_param, store_scalar_param,
+                                        push_scalar_param, .keeps = true};
+
+/* ---- A texture or a function, with no value ---- */
+
+static void store_map(lua_State *L, const lrb_given *given, void *member)
+{
+    lr_texture *texture = to_texture(L, given);
+    if (!texture)
+        lrb_raise_expected(L, given->index, given->function, given->field->name,
+                           "a texture or a function");
+    *(lr_texture **)member = texture;
+}
+
+static void push_map(lua_State *L, const void *member)
+{
+    push_texture(L, *(lr_texture *const *)member);
+}
+
+const lrb_kind lrb_map_kind = {sizeof(lr_texture *), prepare_param, store_map, push_map,
+                               .keeps = true};
+
+/* ---- A fog's density ---- */
+
+typedef struct {
+    double value;
+    lr_texture *map;
+} density;
+
+_Static_assert(offsetof(lr_material_def, density_map) ==
+                   offsetof(lr_material_def, density) + offsetof(density, map),
+               "one field sets both");
+
+static void prepare_density(lua_State *L, const lrb_given *given)
+{
+    prepare_function(L, given, 0);
+}
+
+static void store_density(lua_State *L, const lrb_given *given, void *member)
+{
+    lr_param param;
+    store_scalar_param(L, given, &param);
+    memcpy(member, &(density){param.value.x, param.texture}, sizeof(density));
+}
+
+static void push_density(lua_State *L, const void *member)
+{
+    density given;
+    memcpy(&given, member, sizeof given);
+    push_scalar_param(L, &(lr_param){.value.x = given.value, .texture = given.map});
+}
+
+const lrb_kind lrb_density_kind = {sizeof(density), prepare_density, store_density, push_density,
+                                   .keeps = true};
+
+/* ---- A formula texture's function ---- */
+
+static void prepare_paint(lua_State *L, const lrb_given *given)
+{
+    if (!lrb_record_formula(L, given, LRB_ON_SURFACE | LRB_GIVES_COLOR))
+        lrb_raise_expected(L, given->index, given->function, given->field->name,
+                           "a function of p and at, or a grid");
+}
+
+static void store_paint(lua_State *L, const lrb_given *given, void *member)
+{
+    lrb_formula_kind.store(L, given, member);
+}
+
+static void push_paint(lua_State *L, const void *member)
+{
+    lrb_formula_kind.push(L, member);
+}
+
+static const lrb_kind lrb_paint_kind = {sizeof(lr_formula *), prepare_paint, store_paint,
+                                        push_paint, .keeps = true};
 
 /* ---- Wrapping: one mode, or {along u, along v} ---- */
 
@@ -174,6 +296,11 @@ static const lrb_field noise_fields[] = {
     {0},
 };
 
+static const lrb_field formula_fields[] = {
+    {FIELD("formula", paint, formula), .required = true},
+    {0},
+};
+
 #define TEXTURE(name, kind_, fields_)                                                              \
     "texture." name, .base = &lrb_texture_class, .fields = (fields_), .record = &record,           \
                      .kind = (kind_), .replaceable = true, .boxed = true
@@ -183,6 +310,7 @@ static const lrb_class classes[] = {
     {TEXTURE("image", LR_TEXTURE_IMAGE, image_fields)},
     {TEXTURE("noise", LR_TEXTURE_NOISE, noise_fields)},
     {TEXTURE("marble", LR_TEXTURE_MARBLE, noise_fields)},
+    {TEXTURE("formula", LR_TEXTURE_FORMULA, formula_fields)},
 };
 
 static int kind_of(const void *handle)
@@ -225,6 +353,7 @@ static int texture_bake(lua_State *L)
 
 void lrb_open_texture(lua_State *L, int rt)
 {
+    lrb_register(L, &function_class);
     lrb_add_family(L, rt, classes, sizeof classes / sizeof *classes);
     lua_getfield(L, rt, "texture");
     lua_pushcfunction(L, texture_bake);

@@ -1,6 +1,7 @@
 #include "kernel/interaction.h"
 
 #include "kernel/shading/normals.h"
+#include "kernel/shading/own_space.h"
 
 /* Smooth normals let light into a coarse glass mesh at angles at which it can hardly get out. From
  * this bounce on, when the difference no longer shows, the faces' own normals let it go. */
@@ -18,6 +19,29 @@ static void shade_with(v3 normal, interaction *self)
     self->incoming.cosine = vabs(v3_dot(self->incoming.normal, direction));
 }
 
+/* A face often lies right on a step of a formula, such as floor(p.y) at y = 0. So the point is
+ * taken just behind the surface, by more than rounding can move it. */
+static void place_formulas(const interaction *self, v3 normal, vmatrix *space,
+                           texture_coords *place)
+{
+    const surface *hit = &self->surface;
+    *space = own_space_of(self->batch, self->slots, hit->material);
+    vf size = v3_size(hit->point) + v3_size(space->origin) + 1e-3F * self->ray.tmax;
+    vf depth = vfma(size, vsplat(16 * ROUNDING), 2 * hit->error);
+    place->world = v3_add_scaled(hit->point, hit->normal, -depth);
+    place->own = own_point(space, place->world);
+    place->normal = v3_flip_sign(normal, v3_dot(normal, self->facing));
+    place->view = v3_negate(self->ray.direction);
+}
+
+/* Of most surfaces, a shadow ray needs to know only how much is cut out. */
+INLINE bool needs_only_opacity(const interaction *self)
+{
+    const uint32_t others = LR_TRAIT_EMITS | LR_TRAIT_THIN | LR_TRAIT_PANE | LR_TRAIT_PRIORITY;
+    return self->bank == &self->batch->shadow_bank &&
+           !vany(~vis(self->material.traits & others, 0));
+}
+
 /* Gives the lanes whose `normal` the textures have bent. */
 static vm apply_textures(const lr_world *world, const lr_geometry *geometry, vm lanes,
                          interaction *self, v3 *normal)
@@ -25,14 +49,24 @@ static vm apply_textures(const lr_world *world, const lr_geometry *geometry, vm 
     const lr_material_table *table = world->material_table;
     const surface *hit = &self->surface;
     material *look = &self->material;
-    texture_coords place = {hit->solid_point, hit->uv, geometry->uvs2 ? hit->uv2 : hit->uv};
     uint32_t slots = mapped_slots(table, look, lanes);
+    if (needs_only_opacity(self))
+        slots &= 1U << LR_MAP_opacity;
+    if (!slots)
+        return vno_lanes();
+    texture_coords place;
+    place.point = hit->solid_point;
+    place.uv = hit->uv;
+    place.uv2 = geometry->uvs2 ? hit->uv2 : hit->uv;
+    vmatrix own_space;
+    if (vany(vhas(look->traits, LR_TRAIT_FORMULA)))
+        place_formulas(self, *normal, &own_space, &place);
     v3 own_color = look->color;
     apply_maps(table, &place, slots, lanes, look);
     /* A sphere's own colour replaces a texture; a vertex's only tints it. */
     if (hit->tinted && geometry->kind != LR_GEOMETRY_TRIANGLES)
         look->color = v3_select(vnegative(hit->tint.x), look->color, own_color);
-    textured_surface at = {table, geometry, hit, look, &place};
+    textured_surface at = {table, geometry, hit, look, &place, &own_space};
     vm bent = slots >> LR_MAP_NORMAL & 1 ? apply_normal_map(&at, lanes, normal) : vno_lanes();
     return slots >> LR_MAP_BUMP & 1 ? bent | apply_bump(&at, lanes, normal) : bent;
 }
@@ -49,7 +83,8 @@ void refine_interaction(const lr_world *world, const lr_geometry *geometry, inte
 {
     const surface *hit = &self->surface;
     material *look = &self->material;
-    vm textured = vhas(look->traits, LR_TRAIT_TEXTURED), own_normal = vno_lanes();
+    vm textured = vhas(look->traits, LR_TRAIT_TEXTURED) & ~vhas(look->traits, LR_IS_VOLUME);
+    vm own_normal = vno_lanes();
     v3 normal = hit->normal;
     if (hit->smooth) {
         own_normal = vless(vsplat(0.5F), v3_dot(hit->shading, hit->shading));
@@ -61,6 +96,7 @@ void refine_interaction(const lr_world *world, const lr_geometry *geometry, inte
             own_normal |= apply_textures(world, geometry, textured, self, &normal);
         finish_opacity(geometry, hit, look);
     }
-    if (vany(own_normal) && self->batch->bounce < FIRST_FACETED_BOUNCE)
+    if (vany(own_normal) && self->batch->stage < FIRST_FACETED_BOUNCE * MAX_CROSSINGS &&
+        !needs_only_opacity(self))
         shade_with(v3_keep(own_normal, normal), self);
 }

@@ -51,7 +51,7 @@ static const param_rule param_rules[] = {
     {"diffuse", offsetof(lr_material_def, color), PHONG, ANY_COLOR, true},
     {"radiance", offsetof(lr_material_def, color), EMISSIVE, ANY_COLOR, true},
     {"specular", offsetof(lr_material_def, specular), PHONG, ANY_COLOR, true},
-    {"emission", offsetof(lr_material_def, emission), PHONG | PBR, ANY_COLOR, true},
+    {"emission", offsetof(lr_material_def, emission), PHONG | PBR | VOLUME, ANY_COLOR, true},
     {"absorption", offsetof(lr_material_def, absorption), DIELECTRIC | PBR, ANY_COLOR, true},
     {"fuzz", offsetof(lr_material_def, fuzz), METAL, ANY_NUMBER, true},
     {"ior", offsetof(lr_material_def, ior), DIELECTRIC | PBR, POSITIVE_NUMBER, true},
@@ -175,6 +175,7 @@ static bool take_params(const lr_material_def *def, lr_material_def *kept, bool 
     if (def->kind != LR_VOLUME)
         return take_settings(def, kept, error);
     kept->density = def->density;
+    kept->density_map = def->density_map;
     kept->anisotropy = def->anisotropy;
     return lr_check_range("density", def->density, 0, INFINITY, error) &&
            lr_check_inside("anisotropy", def->anisotropy, -1, 1, error);
@@ -193,6 +194,7 @@ static void each_texture(const lr_material_def *def, void (*visit)(void *texture
             visit(param->texture);
     }
     visit(def->normal_map);
+    visit(def->density_map);
 }
 
 static void clear_material(void *self)
@@ -268,6 +270,8 @@ void lr_describe_material(lr_description *self, const lr_material_def *def)
     for (const param_rule *rule = param_rules; rule < param_rules + RULE_COUNT; rule++)
         if (!rule->is_recorded && param_of(def, rule))
             lr_describe_param(self, rule->name, param_of(def, rule), param_of(&usual, rule));
+    lr_describe_param(self, "density_map", &(lr_param){.texture = def->density_map},
+                      &(lr_param){0});
 #define DESCRIBE(field) lr_describe_number(self, #field, def->field, usual.field)
     DESCRIBE(normal_scale);
     DESCRIBE(bump_distance);

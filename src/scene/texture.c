@@ -64,6 +64,9 @@ static bool take_part(const lr_texture_def *def, lr_texture_def *kept, lr_error 
                lr_check_range("octaves", def->noise.octaves, 1, LR_MAX_OCTAVES, error) &&
                check_part("low", &def->noise.low, error) &&
                check_part("high", &def->noise.high, error);
+    case LR_TEXTURE_FORMULA:
+        kept->formula = def->formula;
+        return def->formula || lr_refuse(error, "formula is missing");
     }
     return lr_refuse(error, "unknown texture kind %d", (int)def->kind);
 }
@@ -88,6 +91,7 @@ static void release_parts(const lr_texture_def *def)
         lr_release(children[i]);
     lr_release(def->image.source.bitmap);
     lr_release(def->image.source.image);
+    lr_release(def->formula);
 }
 
 static void clear_texture(void *self)
@@ -115,6 +119,7 @@ bool lr_texture_update(lr_texture *texture, const lr_texture_def *def, lr_error 
         lr_retain(children[i]);
     lr_retain(kept.image.source.bitmap);
     lr_retain(kept.image.source.image);
+    lr_retain(kept.formula);
     release_parts(&texture->def);
     texture->def = kept;
     return true;
@@ -142,4 +147,8 @@ void lr_describe_texture(lr_description *self, const lr_texture_def *def)
                        def->image.wrap);
     lr_describe_number(self, "filter", def->image.filter, LR_FILTER_LINEAR);
     lr_describe_number(self, "uv_set", def->image.uv_set, 0);
+    if (def->formula) {
+        lr_key key = lr_formula_key(def->formula);
+        lr_describe_bytes(self, "formula", &key, sizeof key);
+    }
 }

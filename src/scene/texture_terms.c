@@ -1,6 +1,8 @@
 /* A texture spelled out as terms, so that a formula which samples it stands alone: it can be
  * bounded and differentiated, and runs on plain numbers too. This must agree with the kernel's
  * lookups. */
+#include "scene/texture_terms.h"
+
 #include "base/hash.h"
 #include "base/vec3.h"
 #include "formula/graph.h"
@@ -51,7 +53,7 @@ static texel blend(const lookup *at, const lr_param *first, const lr_param *seco
 static texel checker(const lookup *at, const lr_texture_def *def)
 {
     lr_recorder *r = at->recorder;
-    const lr_term *place = at->inputs + (def->checker.uv ? LR_INPUT_U : LR_INPUT_POINT);
+    const lr_term *place = at->inputs + (def->checker.uv ? LR_INPUT_U : LR_INPUT_WORLD);
     lr_term sum = lr_constant(0);
     for (int axis = 0; axis < (def->checker.uv ? 2 : 3); axis++) {
         lr_term cell = scaled(r, place[axis], 1 / def->checker.size, 1e-9);
@@ -67,7 +69,7 @@ static lr_term fractal_noise(const lookup *at, const lr_texture_def *def, double
     for (int i = 0; i < def->noise.octaves; i++) {
         lr_term point[3], noise;
         for (int axis = 0; axis < 3; axis++)
-            point[axis] = scaled(r, at->inputs[LR_INPUT_POINT + axis], ldexp(scale, i), 0);
+            point[axis] = scaled(r, at->inputs[LR_INPUT_WORLD + axis], ldexp(scale, i), 0);
         uint32_t seed = (uint32_t)lr_mix64((uint64_t)def->noise.seed) + (uint32_t)i * 0x9e3779b9U;
         lr_record(r, (lr_operation){.op = LR_OP_TEXTURE_NOISE, .variant = seed}, point, &noise);
         sum = lr_term_add(r, sum, scaled(r, noise, ldexp(1, -i), 0));
@@ -82,7 +84,7 @@ static texel noise_or_marble(const lookup *at, const lr_texture_def *def)
     lr_term wave = fractal_noise(at, def, def->kind == LR_TEXTURE_MARBLE ? scale / 4 : scale);
     if (def->kind == LR_TEXTURE_MARBLE) {
         lr_term swirl = scaled(r, lr_term_apply(r, LR_ABS, wave), 10, 0);
-        lr_term band = scaled(r, at->inputs[LR_INPUT_POINT + 2], scale, 0);
+        lr_term band = scaled(r, at->inputs[LR_INPUT_WORLD + 2], scale, 0);
         wave = lr_term_apply(r, LR_SIN, lr_term_add(r, band, swirl));
     }
     lr_term part = lr_term_clamp(r, scaled(r, wave, 0.5, 0.5), lr_constant(0), lr_constant(1));
@@ -167,6 +169,17 @@ static texel image(const lookup *at, const lr_texture_def *def)
     return found;
 }
 
+static texel formula(const lookup *at, const lr_texture_def *def)
+{
+    lr_error error;
+    lr_term found[3];
+    if (!lr_formula_call(at->recorder, def->formula, at->inputs, found, &error))
+        return failed(at, &error);
+    if (lr_formula_output_count(def->formula) == 1)
+        found[1] = found[2] = found[0];
+    return opaque((lr_term3){found[0], found[1], found[2]});
+}
+
 static texel look_up(const lookup *at, const lr_texture *texture)
 {
     const lr_texture_def *def = lr_texture_definition(texture);
@@ -176,6 +189,8 @@ static texel look_up(const lookup *at, const lr_texture *texture)
     case LR_TEXTURE_NOISE:
     case LR_TEXTURE_MARBLE:
         return noise_or_marble(at, def);
+    case LR_TEXTURE_FORMULA:
+        return formula(at, def);
     case LR_TEXTURE_IMAGE:
         break;
     }
@@ -187,4 +202,27 @@ lr_term3 lr_term3_texture(lr_recorder *recorder, const lr_texture *texture,
 {
     texel found = look_up(&(lookup){recorder, inputs, as_color}, texture);
     return (lr_term3){found.rgba[0], found.rgba[1], found.rgba[2]};
+}
+
+lr_formula *lr_scalar_formula(const lr_param *param, bool is_solid, lr_error *error)
+{
+    lr_recorder *r = lr_recorder_create(error);
+    if (!r)
+        return NULL;
+    r->max_operations = 4 * LR_MAX_OPERATIONS; /* its parts were each within the limit */
+    lr_term inputs[LR_INPUT_COUNT] = {{0}};
+    for (int i = 0; i < (is_solid ? 3 : LR_INPUT_COUNT); i++)
+        inputs[i] = lr_term_input(r, i);
+    if (is_solid) {
+        for (int axis = 0; axis < 3; axis++)
+            inputs[LR_INPUT_WORLD + axis] = inputs[LR_INPUT_POINT + axis];
+        inputs[LR_INPUT_U] = inputs[LR_INPUT_POINT];
+        inputs[LR_INPUT_V] = inputs[LR_INPUT_POINT + 1];
+    }
+    lr_term3 color = color_of(&(lookup){r, inputs, false}, param);
+    bool is_grey = color.x.node && color.x.node == color.y.node && color.x.node == color.z.node;
+    lr_term value = is_grey ? color.x : lr_term3_mean(r, color);
+    lr_formula *made = lr_formula_create(r, &value, 1, error);
+    lr_release(r);
+    return made;
 }

@@ -15,7 +15,8 @@ static lr_material_detail detail_of(const lr_material_def *def)
                                  .roughness = (float)def->roughness.value.x,
                                  .metallic = (float)def->metallic.value.x,
                                  .transmission = (float)def->transmission.value.x,
-                                 .density = is_volume ? (float)def->density : 0,
+                                 .density =
+                                     is_volume && !def->density_map ? (float)def->density : 0,
                                  .sheen_roughness = (float)def->sheen_roughness.value.x,
                                  .specular_weight = (float)def->specular_weight.value.x,
                                  .clearcoat = (float)def->clearcoat.value.x,
@@ -50,25 +51,42 @@ static bool is_cut_out(const lr_texture_table *table, lr_map color, lr_map opaci
 
 static bool append_detail(lr_material_table *table, const lr_material_def *def, lr_error *error)
 {
-    const lr_param *params[LR_MAP_COUNT] = {
+    const lr_param *params[LR_PARAM_COUNT] = {
 #define COLOR(name) &def->name,
 #define NUMBER(name, least, most) &def->name,
         LR_MATERIAL_PARAMS(COLOR, NUMBER)
 #undef NUMBER
 #undef COLOR
     };
-    const lr_param normal_map = {.texture = def->normal_map};
-    params[LR_MAP_NORMAL] = &normal_map;
-    params[LR_MAP_BUMP] = &def->bump;
     lr_material_detail detail = detail_of(def);
-    for (int slot = 0; slot < LR_MAP_COUNT; slot++) {
-        if (!lr_freeze_map(&table->maps, params[slot], &detail.maps[slot], error))
+    lr_texture_table *maps = &table->maps;
+    for (int slot = 0; slot < LR_PARAM_COUNT; slot++)
+        if (!lr_freeze_map(maps, params[slot], &detail.maps[slot], error))
             return false;
-        detail.mapped |= params[slot]->texture ? 1U << slot : 0;
-    }
+    const lr_param normal_map = {.texture = def->normal_map};
+    if (!lr_freeze_map(maps, &normal_map, &detail.maps[LR_MAP_NORMAL], error) ||
+        !lr_freeze_heights(maps, &def->bump, &detail.maps[LR_MAP_BUMP], error) ||
+        !lr_freeze_density(maps, def, &detail.maps[LR_MAP_DENSITY], error))
+        return false;
+    for (int slot = 0; slot < LR_MAP_COUNT; slot++)
+        detail.mapped |= detail.maps[slot].texture != LR_NO_INDEX ? 1U << slot : 0;
     detail.maps[LR_MAP_color].by_alpha =
         is_cut_out(&table->maps, detail.maps[LR_MAP_color], detail.maps[LR_MAP_opacity]);
     return lr_array_push(&table->details, detail, error);
+}
+
+/* The traits that depend on the frozen textures, and a fog's glow, which is not its surface's. */
+static uint32_t finish_traits(const lr_material_table *table, const lr_flat_material *flat)
+{
+    const lr_material_detail *detail = &table->details.items[flat->detail];
+    uint32_t traits = flat->traits;
+    for (int slot = 0; slot < LR_MAP_COUNT; slot++)
+        traits |= lr_map_has_formula(&table->maps, detail->maps[slot]) ? LR_TRAIT_FORMULA : 0;
+    if (detail->mapped >> LR_MAP_DENSITY & 1)
+        traits |= LR_TRAIT_VARYING_FOG;
+    if (traits & LR_IS_VOLUME && traits & LR_TRAIT_EMITS)
+        traits ^= LR_TRAIT_EMITS | LR_TRAIT_GLOWING_FOG;
+    return traits;
 }
 
 bool lr_table_append(lr_material_table *table, lr_material_def def, uint32_t shape_traits,
@@ -92,6 +110,7 @@ bool lr_table_append(lr_material_table *table, lr_material_def def, uint32_t sha
         flat.detail = (uint32_t)table->details.count;
         if (!append_detail(table, &def, error))
             return false;
+        flat.traits = finish_traits(table, &flat);
     }
     table->traits |= flat.traits;
     return lr_array_push(&table->materials, flat, error);
@@ -138,6 +157,7 @@ bool lr_table_add_mesh(lr_material_table *table, const lr_mesh *mesh, uint32_t s
 void lr_material_table_free(lr_material_table *table)
 {
     lr_texture_table_free(&table->maps);
+    free(table->claims.items);
     free(table->details.items);
     free(table->materials.items);
     lr_index_map_free(&table->seen);

@@ -21,6 +21,9 @@ enum {
     LR_TRAIT_PRIORITY = 1 << 21,
     LR_TRAIT_SINGLE_SIDED = 1 << 22,
     LR_TRAIT_UNLIT = 1 << 23,
+    LR_TRAIT_FORMULA = 1 << 28,
+    LR_TRAIT_VARYING_FOG = 1 << 29,
+    LR_TRAIT_GLOWING_FOG = 1 << 30,
     /* These belong to a shape, which gets a copy of its material with them. */
     LR_TRAIT_HIDDEN = 1 << 24,
     LR_TRAIT_SHADOWLESS = 1 << 25,
@@ -59,6 +62,7 @@ typedef enum {
         LR_PARAM_COUNT,
     LR_MAP_NORMAL = LR_PARAM_COUNT,
     LR_MAP_BUMP,
+    LR_MAP_DENSITY,
     LR_MAP_COUNT
 } lr_map_slot;
 
@@ -83,9 +87,16 @@ typedef struct {
     lr_map maps[LR_MAP_COUNT];
 } lr_material_detail;
 
+/* Copies of materials that belong to one item: see own_space.h. */
+typedef struct {
+    uint32_t item, first, count;
+    lr_bounds bounds; /* in its own space, if one is a fog that varies */
+} lr_material_claim;
+
 typedef struct {
     LR_ARRAY(lr_flat_material) materials;
     LR_ARRAY(lr_material_detail) details;
+    LR_ARRAY(lr_material_claim) claims;
     lr_texture_table maps;
     uint32_t traits;   /* of all materials together */
     lr_index_map seen; /* by address, while the material table is being filled */

@@ -1,7 +1,9 @@
 #include "world/texture_table.h"
 #include "base/hash.h"
 #include "base/vec3.h"
+#include "formula/derive.h"
 #include "image/image.h"
+#include "scene/texture_terms.h"
 
 bool lr_table_add_source(lr_texture_table *table, lr_source source, uint32_t *bitmap,
                          lr_error *error)
@@ -22,8 +24,24 @@ static bool freeze_params(lr_texture_table *table, const lr_param *first, const 
 {
     vec3_to_floats(first->value, flat->params[0].value);
     vec3_to_floats(second->value, flat->params[1].value);
-    return lr_freeze_map(table, first, &flat->params[0].map, error) &&
-           lr_freeze_map(table, second, &flat->params[1].map, error);
+    if (!lr_freeze_map(table, first, &flat->params[0].map, error) ||
+        !lr_freeze_map(table, second, &flat->params[1].map, error))
+        return false;
+    flat->has_formula = lr_map_has_formula(table, flat->params[0].map) ||
+                        lr_map_has_formula(table, flat->params[1].map);
+    return true;
+}
+
+/* Takes over the reference to `formula`, which is NULL if making it failed. */
+static bool add_formula(lr_texture_table *table, lr_formula *formula, lr_map *map, lr_error *error)
+{
+    lr_flat_texture flat = {
+        .image.cosine = 1, .kind = LR_TEXTURE_FORMULA, .has_formula = true, .formula = formula};
+    map->texture = (uint32_t)table->textures.count;
+    if (formula && lr_array_push(&table->textures, flat, error))
+        return true;
+    lr_release(formula);
+    return false;
 }
 
 static bool freeze_image(lr_texture_table *table, const lr_texture_def *def, lr_flat_image *flat,
@@ -68,6 +86,18 @@ static bool freeze_texture(lr_texture_table *table, const lr_texture_def *def,
     return freeze_params(table, &def->noise.low, &def->noise.high, flat, error);
 }
 
+static bool add_texture(lr_texture_table *table, const lr_texture_def *def, lr_map *map,
+                        lr_error *error)
+{
+    if (def->kind == LR_TEXTURE_FORMULA)
+        return add_formula(table, lr_retain(def->formula), map, error);
+    lr_flat_texture flat;
+    if (!freeze_texture(table, def, &flat, error))
+        return false;
+    map->texture = (uint32_t)table->textures.count;
+    return lr_array_push(&table->textures, flat, error);
+}
+
 bool lr_freeze_map(lr_texture_table *table, const lr_param *param, lr_map *map, lr_error *error)
 {
     *map = (lr_map){.texture = LR_NO_INDEX};
@@ -77,18 +107,41 @@ bool lr_freeze_map(lr_texture_table *table, const lr_param *param, lr_map *map, 
     map->channel = param->channel;
     if (map->texture != LR_NO_INDEX)
         return true;
-    lr_flat_texture flat;
-    if (!freeze_texture(table, lr_texture_definition(param->texture), &flat, error))
-        return false;
-    map->texture = (uint32_t)table->textures.count;
-    return lr_array_push(&table->textures, flat, error) &&
+    return add_texture(table, lr_texture_definition(param->texture), map, error) &&
            lr_index_map_add(&table->seen, (uintptr_t)param->texture, map->texture, error);
+}
+
+bool lr_freeze_heights(lr_texture_table *table, const lr_param *param, lr_map *map, lr_error *error)
+{
+    if (!param->texture || lr_texture_definition(param->texture)->kind == LR_TEXTURE_IMAGE)
+        return lr_freeze_map(table, param, map, error);
+    uint64_t key = (uintptr_t)param->texture + 1 + param->channel; /* no other handle's address */
+    *map = (lr_map){.texture = lr_index_map_find(&table->seen, key)};
+    if (map->texture != LR_NO_INDEX)
+        return true;
+    lr_param unscaled = {vec3_splat(1), param->texture, param->channel};
+    lr_formula *heights = lr_scalar_formula(&unscaled, false, error);
+    lr_formula *slope = heights ? lr_formula_slope(heights, error) : NULL;
+    lr_release(heights);
+    return add_formula(table, slope, map, error) &&
+           lr_index_map_add(&table->seen, key, map->texture, error);
+}
+
+bool lr_freeze_density(lr_texture_table *table, const lr_material_def *def, lr_map *map,
+                       lr_error *error)
+{
+    *map = (lr_map){.texture = LR_NO_INDEX};
+    lr_param density = {vec3_splat(def->density), def->density_map, LR_CHANNEL_RGB};
+    return !density.texture ||
+           add_formula(table, lr_scalar_formula(&density, true, error), map, error);
 }
 
 void lr_texture_table_free(lr_texture_table *table)
 {
     for (size_t i = 0; i < table->bitmaps.count; i++)
         lr_release(table->bitmaps.items[i]);
+    for (size_t i = 0; i < table->textures.count; i++)
+        lr_release(table->textures.items[i].formula);
     free(table->bitmaps.items);
     free(table->textures.items);
     lr_index_map_free(&table->seen);

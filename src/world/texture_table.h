@@ -41,6 +41,8 @@ typedef struct {
     lr_flat_param params[2]; /* even and odd, or low and high */
     float scale;
     uint32_t in_uv, octaves, seed;
+    uint32_t has_formula; /* it or one of its parts */
+    lr_formula *formula;
 } lr_flat_texture;
 
 typedef struct {
@@ -49,8 +51,19 @@ typedef struct {
     lr_index_map seen; /* by address, while the table is being filled */
 } lr_texture_table;
 
-/* Both add to a table that starts as {0}. */
+static inline bool lr_map_has_formula(const lr_texture_table *table, lr_map map)
+{
+    return map.texture != LR_NO_INDEX && table->textures.items[map.texture].has_formula;
+}
+
+/* All add to a table that starts as {0}. */
 bool lr_freeze_map(lr_texture_table *table, const lr_param *param, lr_map *map, lr_error *error);
+/* A bump's map. Unless it is an image, it is the formula of its slope: see formula/derive.h. */
+bool lr_freeze_heights(lr_texture_table *table, const lr_param *param, lr_map *map,
+                       lr_error *error);
+/* A fog's map, as a formula of the point that includes its `density`. */
+bool lr_freeze_density(lr_texture_table *table, const lr_material_def *def, lr_map *map,
+                       lr_error *error);
 bool lr_table_add_source(lr_texture_table *table, lr_source source, uint32_t *bitmap,
                          lr_error *error);
 void lr_texture_table_free(lr_texture_table *table);

@@ -1,27 +1,98 @@
 #include "kernel/integrators/media.h"
 
+#include "kernel/shading/own_space.h"
+#include "kernel/shading/tracking.h"
+
+/* The places along a ray at which a glow that varies is read. */
+enum { GLOW_SAMPLES = 4 };
+
+/* Applies those of the `maps` that fogs have, at a distance along each ray. */
+static void map_fog(const lr_batch *batch, const uint32_t *slots, const vray *ray, vf distance,
+                    vu index, uint32_t maps, vm lanes, material *fog)
+{
+    const lr_material_table *table = batch->world->material_table;
+    lanes &= vhas(fog->traits, LR_TRAIT_TEXTURED);
+    maps &= mapped_slots(table, fog, lanes);
+    if (!maps)
+        return;
+    texture_coords place = {.point = v3_add_scaled(ray->origin, ray->direction, distance)};
+    if (table->traits & LR_TRAIT_FORMULA) {
+        vmatrix space = own_space_of(batch, slots, index);
+        place.world = place.point;
+        place.own = own_point(&space, place.point);
+        place.view = v3_negate(ray->direction);
+    }
+    apply_maps(table, &place, maps, lanes, fog);
+}
+
+/* A ray gets as far as any point as often as light from there gets back, so this is the plain
+ * integral of the emission up to where it stops. */
+static v3 gather_glow(const lr_batch *batch, const uint32_t *slots, const vray *ray, vf length,
+                      v3 absorption, vf jitter)
+{
+    const lr_material_table *table = batch->world->material_table;
+    vf entries[LR_MEDIA_DEPTH], step = vkeep(vless(length, vsplat(FAR)), length) / GLOW_SAMPLES;
+    vload_rows4(batch->bank.media, LR_MEDIA_DEPTH, slots, entries);
+    v3 sum = v3_zero();
+    for (int depth = 0; depth < LR_MEDIA_DEPTH; depth++) {
+        vm present = ~vis((vu)entries[depth], LR_NO_INDEX);
+        if (!vany(present))
+            break;
+        vu index = (vu)vkeep(present, entries[depth]);
+        material fog;
+        load_material(table, index, &fog);
+        vm glows = present & vhas(fog.traits, LR_TRAIT_GLOWING_FOG);
+        if (!vany(glows))
+            continue;
+        load_details(table, &fog);
+        v3 emission = fog.emission;
+        for (int i = 0; i < GLOW_SAMPLES; i++) {
+            vf distance = step * (jitter + (float)i);
+            fog.emission = emission;
+            map_fog(batch, slots, ray, distance, index, 1U << LR_MAP_emission, glows, &fog);
+            v3 seen = v3_mul(fog.emission, transmittance(absorption, distance));
+            sum = v3_add(sum, v3_keep(glows, seen));
+        }
+    }
+    return v3_scale(sum, step);
+}
+
 medium_sample sample_media(const lr_batch *batch, const uint32_t *slots, const vray *ray,
                            sampler random)
 {
+    uint32_t traits = batch->world->material_table->traits;
     vpair drawn = draw_pair(batch, random, FOR_FOG);
     medium around = medium_around(batch->world, &batch->bank, slots, ray->origin, drawn.v);
-    vf distance = -vlog(1 - drawn.u) / around.density;
-    vm scatters = vpositive(around.density) & vless(distance, ray->tmax);
-    return (medium_sample){scatters, distance, around.fog,
-                           transmittance(around.absorption, vselect(scatters, distance, ray->tmax)),
-                           v3_zero()};
+    medium_sample found = {.distance = vsplat(FAR), .fog = around.fog};
+    if (vany(vpositive(around.density)))
+        found.distance =
+            vselect(vpositive(around.density), -vlog(1 - drawn.u) / around.density, found.distance);
+    if (has_varying_fog(batch)) {
+        LOAD_RECORD(row, tracked_row, batch->bank.tracked, slots);
+        vm sooner = vless(NUMBER(row, distance), found.distance);
+        found.distance = vselect(sooner, NUMBER(row, distance), found.distance);
+        found.fog = vselect_u(sooner, INTEGER(row, fog), found.fog);
+    }
+    found.scatters = vless(found.distance, ray->tmax);
+    vf length = vmin(found.distance, ray->tmax);
+    found.weight = transmittance(around.absorption, length);
+    if (traits & LR_TRAIT_GLOWING_FOG)
+        found.emission = gather_glow(batch, slots, ray, length, around.absorption,
+                                     draw_pair(batch, random, FOR_OPACITY).v);
+    return found;
 }
 
 void scatter_in_fog(const lr_batch *batch, const medium_sample *where, interaction *isect)
 {
     const vray *ray = &isect->ray;
-    isect->surface = (surface){.point = v3_add_scaled(ray->origin, ray->direction,
-                                                      vkeep(where->scatters, where->distance))};
+    vf distance = vkeep(where->scatters, where->distance);
+    isect->surface = (surface){.point = v3_add_scaled(ray->origin, ray->direction, distance)};
     isect->facing = v3_zero();
     isect->incoming = (incidence){.direction = ray->direction};
     load_material(batch->world->material_table, where->fog, &isect->material);
-    detail_material(batch->world->material_table, &(texture_coords){.point = isect->surface.point},
-                    vno_lanes(), &isect->material);
+    load_details(batch->world->material_table, &isect->material);
+    map_fog(batch, isect->slots, ray, distance, where->fog, 1U << LR_MAP_color, where->scatters,
+            &isect->material);
 }
 
 v3 media_transmittance(const lr_batch *batch, const ray_bank *bank, const uint32_t *slots,
@@ -30,5 +101,9 @@ v3 media_transmittance(const lr_batch *batch, const ray_bank *bank, const uint32
     medium around = medium_around(batch->world, bank, slots, ray->origin, vsplat(0));
     if (batch->context->mode == LR_MODE_PATH)
         around.absorption = v3_add(around.absorption, v3_grey(around.density));
-    return transmittance(around.absorption, ray->tmax);
+    v3 share = transmittance(around.absorption, ray->tmax);
+    if (!has_varying_fog(batch))
+        return share;
+    LOAD_RECORD(row, tracked_row, bank->tracked, slots);
+    return v3_scale(share, NUMBER(row, transmittance));
 }

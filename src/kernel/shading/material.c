@@ -96,7 +96,7 @@ void detail_material(const lr_material_table *table, const texture_coords *place
                      material *self)
 {
     load_details(table, self);
-    vm textured = vhas(self->traits, LR_TRAIT_TEXTURED);
+    vm textured = vhas(self->traits, LR_TRAIT_TEXTURED) & ~vhas(self->traits, LR_IS_VOLUME);
     if (!vany(textured))
         return;
     v3 own_color = self->color;

@@ -12,6 +12,7 @@ typedef struct {
     const surface *hit;
     const material *look;
     const texture_coords *place;
+    const vmatrix *own_space; /* only for formulas */
 } textured_surface;
 
 /* Both bend a unit normal on the front side, in those of the lanes that have such a texture, and

@@ -1,5 +1,7 @@
 #include "kernel/shading/texture.h"
 
+#include "kernel/shading/formula.h"
+
 static v3 eval_param(const lr_texture_table *table, const lr_flat_param *paint,
                      const texture_coords *place, bool as_color)
 {
@@ -41,6 +43,8 @@ static vf pattern_at(const lr_flat_texture *texture, const texture_coords *place
 static v3 solid_color(const lr_texture_table *table, const lr_flat_texture *texture,
                       const texture_coords *place, bool as_color)
 {
+    if (texture->formula)
+        return formula_color(texture->formula, place);
     vf part = pattern_at(texture, place);
     v3 first = v3_scale(eval_param(table, &texture->params[0], place, as_color), 1 - part);
     return v3_add_scaled(first, eval_param(table, &texture->params[1], place, as_color), part);

@@ -6,8 +6,10 @@
 #include "kernel/shading/bitmap.h"
 
 typedef struct {
-    v3 point;
+    v3 point; /* for checkers and noise */
     vpair uv, uv2;
+    /* Only for formulas. `own` is `world` in the shape's own space. */
+    v3 world, own, normal, view;
 } texture_coords;
 
 /* An lr_map in each lane. */
