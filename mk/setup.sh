@@ -164,7 +164,7 @@ for group in "$@"; do
         unpack_source lua5.4
         ;;
     lua5.5) from_conda lua5.5 bin/lua lua=5.5 ;;
-    bench) from_apt lua-system lua-filesystem glmark2-data ;;
+    bench) from_apt lua-system lua-filesystem glmark2-data povray ;;
     *)
         echo "setup.sh: unknown group '$group'" >&2
         exit 2
