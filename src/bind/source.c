@@ -1,6 +1,7 @@
 #include "bind/source.h"
 
 #include "bind/bind.h"
+#include "bind/interrupt.h"
 #include "bind/identity.h"
 #include "bind/image.h"
 
@@ -14,7 +15,10 @@ static void prepare_source(lua_State *L, const lrb_given *given)
     const char *path = lrb_check_string(L, given->index, given->function, given->field->name);
     lrb_box *box = lrb_new_box(L, &bitmap_class);
     lr_error error;
+    lrb_watch watch;
+    lrb_begin_watch(L, &watch);
     box->handle = lr_bitmap_load(path, &error);
+    lrb_end_watch(&watch);
     if (!box->handle)
         lrb_raise_error(L, given->function, &error);
     lua_pushvalue(L, given->index);

@@ -53,6 +53,7 @@ describe("require", function()
       lua_pushnil lua_pushnumber lua_pushstring lua_pushvalue lua_rawequal lua_rawget lua_rawgeti
       lua_rawset lua_rawseti lua_setfield lua_sethook lua_setmetatable lua_settop lua_setupvalue
       lua_toboolean lua_tolstring lua_tothread lua_touserdata lua_type lua_typename
+      luaL_buffinit luaL_pushresult luaL_where lua_iscfunction lua_tocfunction
     ]]
     local module = package.searchpath("luaray", package.cpath)
     local symbols = support.shell("nm -D " .. support.quote(module)).stdout
