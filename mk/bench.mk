@@ -31,7 +31,7 @@ bench: $(MODULE)
 	  $(call option,rooms,$(ROOMS)) $(call option,baseline,$(BASELINE)) \
 	  $(call option,threads,$(THREADS)) $(call option,python,$(PEERS_PYTHON))
 
-bench-drivers: $(PEER_PROGRAMS) ; @:
+bench-drivers: $(BENCH)/formula $(PEER_PROGRAMS) ; @:
 
 # The peers get the flags that luaray denies itself.
 $(BENCH)/embree $(BENCH)/embree-points: $(wildcard $(DRIVERS)/embree*.[ch])
@@ -44,3 +44,8 @@ $(PEER_PROGRAMS): $(DRIVERS)/job.c $(DRIVERS)/job.h
 	@mkdir -p $(@D)
 	$(Q)$(CC) -O3 -march=native -ffast-math -fopenmp-simd $(PEER_CFLAGS) $(filter %.c,$^) $(PEER_FLAGS) \
 	  -Wl,-rpath,$(PEERS_PREFIX)/lib -pthread -lm -o $@
+
+$(BENCH)/formula: $(DRIVERS)/formula.c $(LIBRARY)
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(LINK) -O3 -fno-math-errno -Iinclude -Isrc $^ $(LIBS) -o $@
