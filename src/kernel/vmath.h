@@ -2,7 +2,7 @@
 #ifndef LR_KERNEL_VMATH_H
 #define LR_KERNEL_VMATH_H
 
-#include "base/simd.h"
+#include "base/polynomial.h"
 
 #define PI 3.14159265F
 /* The relative error of rounding to a float. */
@@ -13,11 +13,6 @@
 INLINE vf vclamp(vf x, float low, float high)
 {
     return vmin(vmax(x, vsplat(low)), vsplat(high));
-}
-
-INLINE vf vlerp(vf a, vf b, vf t)
-{
-    return vfma(b - a, t, a);
 }
 
 /* The root of what rounding may have made slightly negative. */
@@ -36,18 +31,6 @@ INLINE vf vfloor(vf x)
 INLINE vf vround(vf x)
 {
     return x + 0x1.8p23F - 0x1.8p23F;
-}
-
-#define POLYNOMIAL(x, ...)                                                                         \
-    vhorner(x, (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}) / sizeof(float))
-
-/* Coefficients from the constant up. */
-INLINE vf vhorner(vf x, const float *coefficients, size_t count)
-{
-    vf sum = vsplat(coefficients[count - 1]);
-    UNROLLED for (size_t i = 2; i <= count; i++) sum =
-        vfma(sum, x, vsplat(coefficients[count - i]));
-    return sum;
 }
 
 typedef struct {
