@@ -44,12 +44,11 @@ static lr_light_cone fill_children(const tree_source *from, uint32_t index, uint
     lr_light_cone cones[WIDTH];
     for (uint32_t i = 0; i < WIDTH; i++) {
         lr_light_node *child = &nodes[node->link + i];
-        float half_extent[3];
         for (size_t axis = 0; axis < 3; axis++) {
-            half_extent[axis] = source[(LR_NODE_HALF_EXTENT + axis) * WIDTH + i];
+            child->half_extent[axis] = source[(LR_NODE_HALF_EXTENT + axis) * WIDTH + i];
             child->center[axis] = source[(LR_NODE_CENTER + axis) * WIDTH + i];
         }
-        child->radius = (float)vec3_length(vec3_from_floats(half_extent));
+        child->radius = (float)vec3_length(vec3_from_floats(child->half_extent));
         child->parent = index;
         memcpy(&link, source + (size_t)LR_NODE_LINK * WIDTH + i, sizeof link);
         cones[i] = fill(from, node->link + i, link);
@@ -75,6 +74,8 @@ static lr_light_cone fill(const tree_source *from, uint32_t index, uint32_t link
     }
     vec3_to_floats(cone.axis, node->axis);
     node->cosine = (float)cos(fmin(cone.angle + CONE_MARGIN, LR_PI));
+    node->tangent =
+        cone.spills || cone.angle > LR_PI / 3 ? 0 : (float)tan(cone.angle + CONE_MARGIN);
     node->spill = cone.spills;
     return cone;
 }

@@ -1,12 +1,13 @@
-/* Where an image background is bright, so that light sampling can aim there. A gradient is not
- * sampled: under a smooth sky, shadow rays cost more than they save. */
+/* Where the background is bright, so that light sampling can aim there. A smooth sky is not
+ * sampled: its shadow rays would cost more than they save. */
 #include "world/sky.h"
 
 #include "base/vec3.h"
 #include "image/image.h"
 #include "world/daylight.h"
+#include "world/formula_sky.h"
 
-enum { MAX_COLUMNS = 1024, MAX_ROWS = 512, MIN_CELLS = 32 };
+enum { MAX_COLUMNS = LR_FORMULA_SKY_COLUMNS, MAX_ROWS = LR_FORMULA_SKY_ROWS, MIN_CELLS = 32 };
 
 /* Squaring is near enough to the sRGB curve for steering samples. */
 static float texel_brightness(const lr_bitmap *bitmap, size_t index)
@@ -40,9 +41,10 @@ static void texel_span(uint32_t cell, uint32_t cells, int texels, int span[2])
     span[1] = (int)ceil((double)(cell + 1) * texels / cells + 0.5);
 }
 
-static double cell_brightness(const lr_bitmap *bitmap, const lr_sky_density *grid, uint32_t column,
-                              uint32_t row)
+static double bitmap_cell(const void *source, const lr_sky_density *grid, uint32_t column,
+                          uint32_t row)
 {
+    const lr_bitmap *bitmap = source;
     int xs[2], ys[2];
     texel_span(column, grid->columns, bitmap->width, xs);
     texel_span(row, grid->rows, bitmap->height, ys);
@@ -55,6 +57,12 @@ static double cell_brightness(const lr_bitmap *bitmap, const lr_sky_density *gri
             sum += texel_brightness(bitmap, (size_t)y * (size_t)bitmap->width + (size_t)wrapped);
         }
     return sum / ((xs[1] - xs[0]) * (ys[1] - ys[0]));
+}
+
+static double surveyed_cell(const void *source, const lr_sky_density *grid, uint32_t column,
+                            uint32_t row)
+{
+    return ((const float *)source)[(size_t)row * grid->columns + column];
 }
 
 /* Turns `count` weights into count + 1 running sums from 0 to 1, and returns their total. */
@@ -78,26 +86,23 @@ typedef struct {
     float sums[];
 } density_block;
 
-static density_block *create_density(uint32_t columns, uint32_t rows, lr_error *error)
-{
-    size_t count = rows + 1 + (size_t)rows * (columns + 1);
-    density_block *block = lr_handle_create(sizeof *block + count * sizeof(float), NULL, error);
-    if (block)
-        block->grid = (lr_sky_density){columns, rows, block->sums, block->sums + rows + 1, block};
-    return block;
-}
+typedef double cell_brightness(const void *source, const lr_sky_density *grid, uint32_t column,
+                               uint32_t row);
 
-static density_block *measure_bitmap(const lr_builder *self, const lr_bitmap *bitmap)
+static density_block *create_density(uint32_t columns, uint32_t row_count,
+                                     cell_brightness *brightness, const void *source,
+                                     lr_error *error)
 {
-    density_block *block = create_density(grid_size(bitmap->width, MAX_COLUMNS),
-                                          grid_size(bitmap->height, MAX_ROWS), self->error);
+    size_t count = row_count + 1 + (size_t)row_count * (columns + 1);
+    density_block *block = lr_handle_create(sizeof *block + count * sizeof(float), NULL, error);
     if (!block)
         return NULL;
     lr_sky_density *grid = &block->grid;
+    *grid = (lr_sky_density){columns, row_count, block->sums, block->sums + row_count + 1, block};
     double cells[MAX_COLUMNS], rows[MAX_ROWS];
     for (uint32_t row = 0; row < grid->rows; row++) {
         for (uint32_t column = 0; column < grid->columns; column++)
-            cells[column] = cell_brightness(bitmap, grid, column, row);
+            cells[column] = brightness(source, grid, column, row);
         rows[row] =
             accumulate(cells, grid->columns, grid->across + (size_t)row * (grid->columns + 1)) *
             sin(LR_PI * (row + 0.5) / grid->rows);
@@ -111,7 +116,9 @@ static bool add_image_density(lr_builder *self, lr_bitmap *bitmap)
 {
     void *kept = atomic_load(&bitmap->sky_density);
     if (!kept) {
-        density_block *made = measure_bitmap(self, bitmap);
+        density_block *made =
+            create_density(grid_size(bitmap->width, MAX_COLUMNS),
+                           grid_size(bitmap->height, MAX_ROWS), bitmap_cell, bitmap, self->error);
         if (!made)
             return false;
         if (atomic_compare_exchange_strong(&bitmap->sky_density, &kept, made))
@@ -123,6 +130,20 @@ static bool add_image_density(lr_builder *self, lr_bitmap *bitmap)
     return true;
 }
 
+static bool add_formula_density(lr_builder *self, const lr_formula *formula)
+{
+    float *cells;
+    if (!lr_survey_formula_sky(formula, self->effort, &cells, self->error))
+        return false;
+    if (!cells)
+        return true;
+    density_block *made = create_density(MAX_COLUMNS, MAX_ROWS, surveyed_cell, cells, self->error);
+    free(cells);
+    if (made)
+        self->world->sky_density = made->grid;
+    return made != NULL;
+}
+
 bool lr_measure_sky(lr_builder *self)
 {
     const lr_sky *sky = &self->shot->sky;
@@ -130,5 +151,7 @@ bool lr_measure_sky(lr_builder *self)
         return true;
     if (sky->kind == LR_BACKGROUND_SKY)
         return lr_add_daylight(self);
+    if (sky->kind == LR_BACKGROUND_FORMULA)
+        return add_formula_density(self, sky->formula);
     return add_image_density(self, self->shot->material_table.maps.bitmaps.items[sky->bitmap]);
 }

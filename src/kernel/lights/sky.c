@@ -1,6 +1,7 @@
 #include "kernel/lights/sky.h"
 
 #include "image/image.h"
+#include "kernel/formula/interpreter.h"
 #include "kernel/shading/texture.h"
 
 /* A place in the background image, from its top left, with the sine of the angle from straight up.
@@ -16,6 +17,21 @@ static v3 image_light(const lr_world *world, sky_place at)
         filter_bitmap(world->material_table->maps.bitmaps.items[sky->bitmap],
                       (vpair){at.across, 1 - at.down}, LR_WRAP_REPEAT, LR_WRAP_CLAMP, true);
     return v3_scale(found.color, vsplat(sky->strength));
+}
+
+static v3 formula_light(const lr_sky *sky, v3 direction)
+{
+    vf point[3], color[3];
+    v3_to(point, direction);
+    const float *inputs[LR_INPUT_COUNT] = {(float *)point, (float *)(point + 1),
+                                           (float *)(point + 2)};
+    float *outputs[] = {(float *)color, (float *)(color + 1), (float *)(color + 2)};
+    evaluate_formula(sky->formula, inputs, outputs, LANES);
+    if (sky->formula->output_count == 1)
+        color[1] = color[2] = color[0];
+    for (int i = 0; i < 3; i++) /* a NaN counts as 0 */
+        color[i] = vmin(vkeep(vpositive(color[i]), color[i]), vsplat((float)LR_MAX_MAGNITUDE));
+    return v3_scale(v3_from(color), vsplat(sky->strength));
 }
 
 /* The width of entry `index` of running sums. */
@@ -63,18 +79,26 @@ light_sample sample_sky(const lr_world *world, vpair spot)
     v3 direction =
         v3_normalize((v3){tilt.sine * around.sine, tilt.cosine, -tilt.sine * around.cosine});
     vf pdf = cell_pdf(grid, chance, tilt.sine);
-    return distant_light(
-        direction, v3_scale(image_light(world, (sky_place){across, down, tilt.sine}), 1 / pdf),
-        pdf);
+    v3 light = world->shot->sky.formula ? formula_light(&world->shot->sky, direction)
+                                        : image_light(world, (sky_place){across, down, tilt.sine});
+    return distant_light(direction, v3_scale(light, 1 / pdf), pdf);
 }
 
-static v3 weighted_image_light(const lr_world *world, v3 d, vf bounce_pdf)
+INLINE sky_place place_of(const lr_sky *sky, v3 d)
 {
-    sky_place at = {.across = vatan2(d.x, -d.z) + 0.5F + world->shot->sky.turns,
+    sky_place at = {.across = vatan2(d.x, -d.z) + 0.5F + sky->turns,
                     .sine = vsqrt(vfma(d.x, d.x, d.z * d.z))};
     at.across -= vfloor(at.across);
     at.down = 2 * vatan2(at.sine, d.y);
-    v3 light = image_light(world, at);
+    return at;
+}
+
+/* Of an image or a formula. */
+static v3 weighted_light(const lr_world *world, v3 direction, vf bounce_pdf)
+{
+    const lr_sky *sky = &world->shot->sky;
+    sky_place at = place_of(sky, direction);
+    v3 light = sky->formula ? formula_light(sky, direction) : image_light(world, at);
     if (!world->sky_density.rows || !vany(vpositive(bounce_pdf)))
         return light;
     return v3_scale(light, mis_weight(bounce_pdf, sky_pdf(&world->sky_density, at) /
@@ -100,8 +124,8 @@ static v3 daylight_radiance(const lr_world *world, v3 d)
 v3 sky_radiance(const lr_world *world, v3 direction, vf bounce_pdf)
 {
     const lr_sky *sky = &world->shot->sky;
-    if (sky->bitmap != LR_NO_INDEX)
-        return weighted_image_light(world, direction, bounce_pdf);
+    if (sky->bitmap != LR_NO_INDEX || sky->formula)
+        return weighted_light(world, direction, bounce_pdf);
     if (world->daylight)
         return daylight_radiance(world, direction);
     return v3_lerp(v3_splat(sky->bottom), v3_splat(sky->top),

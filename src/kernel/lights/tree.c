@@ -2,16 +2,27 @@
 
 typedef struct {
     vf importance;
-    v3 direction;
+    v3 gap, direction;
     vf sine; /* of the angle that its bounding sphere fills; above 1 inside */
     vu link, parent;
 } node_view;
+
+/* Whether narrow beams from anywhere in a box all pass the viewer by. A bounding sphere says little
+ * of the usual spots, which hang in a flat grid not far above what they light. */
+INLINE vm beams_miss(v3 gap, v3 axis, v3 half_extent, vf tangent)
+{
+    vf depth = -v3_dot(gap, axis), thickness = v3_dot(v3_abs(axis), half_extent);
+    vf beam = (depth + thickness) * tangent;
+    v3 aside = v3_max(v3_sub(v3_abs(v3_add_scaled(gap, axis, depth)), half_extent), v3_zero());
+    return vpositive(tangent) &
+           vless(vfma(beam, beam, thickness * thickness), v3_dot(aside, aside));
+}
 
 /* The cosine of the least angle by which light from a node can miss the viewer, if that light
  * spills so far, and otherwise 0. */
 INLINE vf cone_share(const lr_world *world, const indices *node, const node_view *view, vf spill)
 {
-    LOAD_FIELDS(row, lr_light_node, axis, 4, world->light_nodes.items, node->at);
+    LOAD_FIELDS(row, lr_light_node, axis, 8, world->light_nodes.items, node->at);
     vf own_cosine = NUMBER(row, cosine), own_sine = vsafe_sqrt(1 - own_cosine * own_cosine);
     vf view_cosine = vsafe_sqrt(1 - view->sine * view->sine);
     vf wide_cosine = own_cosine * view_cosine - own_sine * view->sine;
@@ -19,6 +30,8 @@ INLINE vf cone_share(const lr_world *world, const indices *node, const node_view
     vf cosine = -v3_dot(VECTOR(row, axis), view->direction), sine = vsafe_sqrt(1 - cosine * cosine);
     vm within = vless_equal(wide_cosine, cosine) | vless_equal(wide_sine, vsplat(0)) |
                 vless_equal(vsplat(1), view->sine);
+    within &=
+        ~beams_miss(view->gap, VECTOR(row, axis), VECTOR(row, half_extent), NUMBER(row, tangent));
     return vselect(within, vsplat(1), spill * (cosine * wide_cosine + sine * wide_sine));
 }
 
@@ -29,8 +42,12 @@ INLINE node_view view_node(const lr_world *world, vu node, v3 from)
     v3 gap = v3_sub(VECTOR(row, center), from);
     vf squared = v3_dot(gap, gap) + TINY, nearness = 1 / vsqrt(squared);
     vf radius = NUMBER(row, radius);
-    node_view view = {NUMBER(row, power) / vmax(squared, radius * radius), v3_scale(gap, nearness),
-                      vmin(radius * nearness, vsplat(2)), INTEGER(row, link), INTEGER(row, parent)};
+    node_view view = {NUMBER(row, power) / vmax(squared, radius * radius),
+                      gap,
+                      v3_scale(gap, nearness),
+                      vmin(radius * nearness, vsplat(2)),
+                      INTEGER(row, link),
+                      INTEGER(row, parent)};
     view.importance = vmin(view.importance, vsplat(1e30F));
     if (world->has_light_cones)
         view.importance *= cone_share(world, &index, &view, NUMBER(row, spill));
