@@ -1,6 +1,7 @@
 #include "kernel/wavefront.h"
 
 #include "kernel/shading/medium.h"
+#include "kernel/shading/tracking.h"
 #include "kernel/traversal/trace.h"
 
 /* Hits that are still to be shaded, each with its geometry. */
@@ -60,6 +61,8 @@ void run_wavefront(lr_batch *batch, const wavefront_stages *stages, ray_bank *ba
     for (uint32_t crossings = 0; rays.count && crossings < MAX_CROSSINGS; crossings++) {
         batch->stage = batch->bounce * MAX_CROSSINGS + crossings;
         trace(batch, bank, &rays, !batch->stage && bank == &batch->bank);
+        if (stages->cross_media && has_varying_fog(batch))
+            track_fog(batch, bank, &rays);
         if (stages->cross_media && has_media(world))
             stages->cross_media(batch, &rays);
         split_hits(world, bank, &rays, &group, &hits);

@@ -2,6 +2,7 @@
 #include "world/pose.h"
 
 #include "scene/nesting.h"
+#include "world/own_space.h"
 #include "world/pane.h"
 
 #include <string.h>
@@ -61,6 +62,9 @@ static bool describe_shape(capture *self, const lr_object_def *def, const lr_mat
                                   self->error)
               : lr_table_add_material(self->material_table, material, traits, &item->material,
                                       self->error)))
+        return false;
+    if (!lr_claim_materials(self->material_table, def, item,
+                            (uint32_t)(item - self->pose->items.items), self->error))
         return false;
     bool fog = self->material_table->materials.items[item->material].traits & LR_IS_VOLUME;
     if (def->kind == LR_SPHERE) {

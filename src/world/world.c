@@ -3,6 +3,7 @@
 #include "base/transform.h"
 #include "world/geometry.h"
 #include "world/lights.h"
+#include "world/own_space.h"
 #include "world/shapes.h"
 #include "world/sky.h"
 #include "world/spheres.h"
@@ -77,7 +78,7 @@ lr_world *lr_world_build(const lr_shot *shot, int width, lr_effort effort, lr_er
     lr_transform identity = lr_identity();
     bool built = lr_array_push(&world->matrices, lr_matrix_of(&identity), error) &&
                  add_views(&self) && lr_place_spheres(&self) && lr_place_shapes(&self) &&
-                 add_instance_tree(&self) && lr_list_lights(&self) && lr_measure_sky(&self);
+                 add_instance_tree(&self) && lr_add_own_spaces(&self) && lr_list_lights(&self) && lr_measure_sky(&self);
     lr_index_map_free(&self.shared);
     if (built)
         return world;
