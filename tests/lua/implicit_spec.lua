@@ -171,6 +171,31 @@ describe("an implicit shape", function()
     end
   end)
 
+  it("never shades itself if it is convex, at any size and distance", function()
+    local function cut(p)
+      return m.max(m.exp(p.x) + m.exp(-p.x) + p.y ^ 4 - 3, p.y + p.z - 1)
+    end
+    local function stepped(p)
+      return m.select(ball(p), 1, -1)
+    end
+    for _, formula in ipairs { ball, cut, stepped } do
+      for _, case in ipairs { { 1, 0, 5 }, { 1e-4, 0, 5 }, { 1, 300, 5 }, { 100, 0, 1000 } } do
+        local size, center, distance = case[1], vec3(case[2]), case[3]
+        local transform = rt.translate(center) * rt.rotate({ 1, 2, 3 }, 40) * rt.scale(size)
+        local fields = { transform = transform, material = rt.material.lambertian(0.5) }
+        local scene = scene_of(rt.implicit(formula, -1.05, 1.05, fields))
+        scene.background = 1
+        local camera = rt.camera {
+          lookfrom = center + { 0, 0, size * distance },
+          lookat = center,
+          vfov = 50 / distance,
+        }
+        local image = rt.render(scene, camera, { width = 1, height = 1, samples = 2048 })
+        near(0.5, (image:get(1, 1)), 5e-4)
+      end
+    end
+  end)
+
   it("reads its fields back, and takes new ones", function()
     local radius = 1
     local function formula(p)

@@ -3,7 +3,7 @@
 #ifndef LR_FORMULA_VECTOR_ELEMENTARY_H
 #define LR_FORMULA_VECTOR_ELEMENTARY_H
 
-#include "kernel/vmath.h"
+#include "base/polynomial.h"
 
 #include <float.h>
 #include <math.h>

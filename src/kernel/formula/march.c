@@ -4,126 +4,16 @@
  * arithmetic bounds the formula and its slope along that step. The step is taken if the bounds
  * prove that it holds no crossing, and halved if they do not, until one holds exactly one. That is
  * then narrowed down by regula falsi. Where the formula is a distance, it is the step itself (Hart,
- * 1996).
- *
- * Rays go in step, as columns that are packed after each round, so the interpreter always gets long
- * runs of live points. */
+ * 1996). */
 #include "kernel/formula/march.h"
 
 #include "formula/derive.h"
-
-enum { CHUNK = 512, COLUMN = CHUNK + LANES };
+#include "kernel/formula/brackets.h"
 
 /* Bounds never close in on a fractal, nor across a jump. So a short enough step is judged by its
  * ends alone. That length starts near the precision, doubles with each step that needs it, and
  * after PATIENCE rounds grows regardless, up to 1 / COARSEST of the box. */
 enum { PATIENCE = 128, COARSEST = 1024 };
-
-/* Distances are from `origin`, where the ray enters the box, so that they are precise. */
-typedef struct {
-    v3 origin, direction;
-    vf from, step, end;
-    vf side;   /* 1 outside the solid, -1 inside */
-    vf height; /* side * formula at `from`, or 0 if that is not known */
-    vf shortest;
-    vf index; /* in the chunk, as a float's bits */
-} marcher;
-
-/* A crossing between `from` and `to`. The heights are side * formula, halved by the Illinois rule.
- */
-typedef struct {
-    v3 origin, direction;
-    vf from, to, side, from_height, to_height;
-    vf last_moved; /* 1 if `from`, -1 if `to` */
-    vf index;
-} bracket;
-
-enum { FIELDS = sizeof(marcher) / sizeof(vf) };
-_Static_assert(sizeof(bracket) == sizeof(marcher), "both are kept in a pack");
-
-typedef union {
-    marcher ray;
-    bracket bracket;
-    vf fields[FIELDS];
-} packed;
-
-typedef struct {
-    _Alignas(64) uint32_t columns[FIELDS][COLUMN];
-    size_t count;
-} pack;
-
-typedef struct {
-    const lr_implicit *implicit;
-    const atomic_bool *cancel;
-    float first_step, coarsest;
-    pack by_bounds, by_distance, brackets;
-    /* By index: how far along the given ray the box begins, and the hit from there. */
-    _Alignas(64) float entries[COLUMN], hits[COLUMN];
-    _Alignas(64) float points[3][COLUMN], values[COLUMN];
-} march;
-
-INLINE void load_packed(const pack *from, size_t i, packed *into)
-{
-    UNROLLED for (int j = 0; j < FIELDS; j++) into->fields[j] = vload(from->columns[j] + i);
-}
-
-/* The pack may be the one being read, if that has been read at least as far. */
-INLINE void append_packed(pack *to, vm chosen, const packed *from)
-{
-    size_t count = to->count, added = 0;
-    UNROLLED for (int j = 0; j < FIELDS; j++) added =
-        vcompress(to->columns[j] + count, chosen, (vu)from->fields[j]);
-    to->count = count + added;
-}
-
-/* Gives the count, and empties the pack for refilling in place. Spare lanes repeat the last, so
- * that they compute nothing slow. */
-static size_t reopen(pack *self)
-{
-    size_t count = self->count;
-    for (int j = 0; j < FIELDS; j++)
-        pad_slots(self->columns[j], count);
-    self->count = 0;
-    return count;
-}
-
-INLINE size_t whole_vectors(size_t count)
-{
-    return (count + LANES - 1) / LANES * LANES;
-}
-
-INLINE vm live_lanes(size_t i, size_t count)
-{
-    return vfirst_lanes(count - i);
-}
-
-INLINE void store_point(float columns[3][COLUMN], size_t i, v3 point)
-{
-    vstore(columns[0] + i, point.x);
-    vstore(columns[1] + i, point.y);
-    vstore(columns[2] + i, point.z);
-}
-
-static void evaluate_points(march *self, size_t count)
-{
-    evaluate_formula(self->implicit->def.formula,
-                     (const float *[]){self->points[0], self->points[1], self->points[2]},
-                     (float *[]){self->values}, whole_vectors(count));
-}
-
-/* Whether the formula's value is on the other side. A NaN is outside. */
-INLINE vm has_crossed(vf side, vf value)
-{
-    return vnegative(side) ^ vnegative(value);
-}
-
-INLINE void record_hits(march *self, vm lanes, vf index, vf distance)
-{
-    for (unsigned bits = vbits(lanes); bits; bits &= bits - 1) {
-        int lane = __builtin_ctz(bits);
-        self->hits[((vu)index)[lane]] = distance[lane];
-    }
-}
 
 /* ---- Skipping clear blocks ---- */
 
@@ -185,9 +75,10 @@ INLINE void go_on(march *self, pack *to, packed *next, vm live)
 INLINE void add_brackets(march *self, vm lanes, const marcher *ray, vf to, vf to_height)
 {
     if (vany(lanes))
-        append_packed(&self->brackets, lanes,
-                      &(packed){.bracket = {ray->origin, ray->direction, ray->from, to, ray->side,
-                                            ray->height, to_height, vsplat(0), ray->index}});
+        append_packed(
+            &self->brackets, lanes,
+            &(packed){.bracket = {ray->origin, ray->direction, ray->from, to, ray->side,
+                                  ray->height, to_height, vsplat(0), vsplat(0), ray->index}});
 }
 
 INLINE float shortest_step(const march *self, int round)
@@ -253,6 +144,23 @@ INLINE vm proves_clear(const step_bounds *bounds, size_t i, const marcher *ray, 
     return by_value | *monotonic | by_slope;
 }
 
+/* Moves on if the step was taken, and sets the next. A jump is closed in on by bisection. */
+INLINE void choose_step(const march *self, marcher *ray, vm taken, vm proven, vm unbounded,
+                        vf shortest)
+{
+    vf to = step_end(ray), step = vmin(ray->step, to - ray->from);
+    vm first_forced = ~proven & vless_equal(ray->shortest, shortest);
+    vf longer = vselect(first_forced & unbounded, vsplat(self->first_step / 8),
+                        step * vselect(proven, vsplat(1.5F), vsplat(2)));
+    vf adapted = vselect(proven, 0.5F * ray->shortest, vmin(2 * ray->step, vsplat(self->coarsest)));
+    ray->shortest = vmax(vselect(taken, adapted, ray->shortest), shortest);
+    ray->jump_by = vselect(unbounded, vkeep(~taken, to), ray->jump_by);
+    ray->from = vselect(taken, to, ray->from);
+    vf to_jump = ray->jump_by - ray->from;
+    step = vselect(vpositive(to_jump), vmin(longer, 0.5F * to_jump), longer);
+    ray->step = vmax(vselect(taken, step, 0.5F * (to - ray->from)), ray->shortest);
+}
+
 static void step_by_bounds(march *self)
 {
     step_bounds bounds;
@@ -270,14 +178,9 @@ static void step_by_bounds(march *self)
             vm is_short = vless_equal(ray->step, vmax(ray->shortest, shortest));
             vm found = crossed & (monotonic | is_short), taken = ~crossed & (proven | is_short);
             add_brackets(self, live & found, ray, to, ray->side * value);
-            vf adapted = vselect(proven, vmax(0.5F * ray->shortest, shortest),
-                                 vmin(2 * ray->step, vsplat(self->coarsest)));
-            ray->shortest = vselect(taken, adapted, ray->shortest);
-            ray->from = vselect(taken, to, ray->from);
+            vm unbounded = vless(vload(bounds.least[1] + i), vsplat(-1e20F));
+            choose_step(self, ray, taken, proven, unbounded, shortest);
             ray->height = vselect(taken, vgreatest(vsplat(0), ray->side * value), ray->height);
-            ray->step = vselect(taken, ray->step * vselect(proven, vsplat(1.5F), vsplat(2)),
-                                0.5F * vmin(ray->step, length));
-            ray->step = vmax(ray->step, vmax(ray->shortest, shortest));
             go_on(self, &self->by_bounds, &next, live & ~found);
         }
     }
@@ -286,79 +189,43 @@ static void step_by_bounds(march *self)
 /* ---- Stepping by distance, for rays outside ---- */
 
 /* Each step goes a little further than is safe, or it would never cross. */
-INLINE vf distance_step_end(const marcher *ray, vf shortest)
+INLINE vf distance_step_end(const marcher *ray)
 {
-    return vmin(ray->from + ray->height + shortest, ray->end);
+    return vmin(ray->from + ray->height + ray->shortest, ray->end);
+}
+
+/* Near a fractal the estimate shrinks without end, so after a long run of small steps the overshoot
+ * grows. */
+INLINE void count_small_steps(const march *self, marcher *ray)
+{
+    enum { SMALL_STEPS = 32 };
+    ray->small_steps = vkeep(vless(ray->height, vsplat(4 * self->coarsest)), ray->small_steps + 1);
+    ray->shortest =
+        vselect(vless(ray->small_steps, vsplat(SMALL_STEPS)), vsplat(shortest_step(self, 0)),
+                vmin(1.2F * ray->shortest, vsplat(self->coarsest)));
 }
 
 static void step_by_distance(march *self)
 {
-    for (int round = 0; self->by_distance.count && !lr_cancelled(self->cancel); round++) {
+    while (self->by_distance.count && !lr_cancelled(self->cancel)) {
         size_t count = reopen(&self->by_distance);
-        /* A loose estimate shrinks without end near a fractal, so patience runs out sooner. */
-        vf shortest = vsplat(shortest_step(self, 4 * round));
         packed next;
         marcher *ray = &next.ray;
         for (size_t i = 0; i < count; i += LANES) {
             load_packed(&self->by_distance, i, &next);
-            store_point(
-                self->points, i,
-                v3_add_scaled(ray->origin, ray->direction, distance_step_end(ray, shortest)));
+            store_point(self->points, i,
+                        v3_add_scaled(ray->origin, ray->direction, distance_step_end(ray)));
         }
         evaluate_points(self, count);
         for (size_t i = 0; i < count; i += LANES) {
             load_packed(&self->by_distance, i, &next);
-            vf to = distance_step_end(ray, shortest), value = vload(self->values + i);
+            vf to = distance_step_end(ray), value = vload(self->values + i);
             vm live = live_lanes(i, count), crossed = vnegative(value);
             add_brackets(self, live & crossed, ray, to, value);
             ray->from = to;
             ray->height = vgreatest(vsplat(0), value);
+            count_small_steps(self, ray);
             go_on(self, &self->by_distance, &next, live & ~crossed);
-        }
-    }
-}
-
-/* ---- Narrowing brackets ---- */
-
-INLINE vf next_guess(const bracket *at, int round, float precision)
-{
-    vf part = at->from_height / (at->from_height - at->to_height), width = at->to - at->from;
-    /* Halving needs no heights, and cannot be slowed by a jump. */
-    vm usable = vpositive(part) & vless_equal(part, vsplat(1));
-    part = vselect(round < 8 ? usable : vno_lanes(), part, vsplat(0.5F));
-    vf margin = vmin(vsplat(0.5F * precision), 0.5F * width);
-    return at->from + vmin(vmax(part * width, margin), width - margin);
-}
-
-static void narrow_brackets(march *self)
-{
-    enum { LAST_ROUND = 40 }; /* enough halvings for any float */
-    const float precision = self->implicit->precision;
-    for (int round = 0; self->brackets.count && !lr_cancelled(self->cancel); round++) {
-        size_t count = reopen(&self->brackets);
-        packed next;
-        bracket *at = &next.bracket;
-        for (size_t i = 0; i < count; i += LANES) {
-            load_packed(&self->brackets, i, &next);
-            store_point(self->points, i,
-                        v3_add_scaled(at->origin, at->direction, next_guess(at, round, precision)));
-        }
-        evaluate_points(self, count);
-        for (size_t i = 0; i < count; i += LANES) {
-            load_packed(&self->brackets, i, &next);
-            vf guess = next_guess(at, round, precision), value = vload(self->values + i);
-            vm crossed = has_crossed(at->side, value), live = live_lanes(i, count);
-            vf moved = vselect(crossed, vsplat(-1), vsplat(1));
-            vf kept = vselect(vpositive(moved * at->last_moved), vsplat(0.5F), vsplat(1));
-            at->from = vselect(crossed, at->from, guess);
-            at->to = vselect(crossed, guess, at->to);
-            at->from_height = vselect(crossed, kept * at->from_height, at->side * value + TINY);
-            at->to_height = vselect(crossed, at->side * value, kept * at->to_height);
-            at->last_moved = moved;
-            vm done = round < LAST_ROUND ? vless_equal(at->to - at->from, vsplat(precision))
-                                         : vall_lanes();
-            record_hits(self, live & done, at->index, 0.5F * (at->from + at->to));
-            append_packed(&self->brackets, live & ~done, &next);
         }
     }
 }
@@ -385,6 +252,7 @@ static void enter_box(march *self, const ray_row *rays, const uint32_t *slots, s
                                .direction = ray.direction,
                                .step = vsplat(self->first_step),
                                .end = end - enter,
+                               .shortest = vsplat(shortest_step(self, 0)),
                                .side = enter, /* until choose_sides */
                                .index = (vf)(vlane_numbers() + (uint32_t)i)}};
         append_packed(&self->by_bounds, live_lanes(i, count) & vless(enter, end), &next);
