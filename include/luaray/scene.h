@@ -3,6 +3,7 @@
 #define LUARAY_SCENE_H
 
 #include "background.h"
+#include "camera.h"
 
 typedef struct {
     lr_background background;
@@ -23,6 +24,10 @@ size_t lr_scene_count(const lr_scene *scene);
 lr_object *lr_scene_object(const lr_scene *scene, size_t index);
 bool lr_scene_bounds(const lr_scene *scene, lr_bounds *bounds, lr_error *error);
 
+/* The same shot through another camera, at no cost. All shots made from one share the trees that
+ * the first job on any of them builds. No pose can be added to either afterwards. */
+lr_shot *lr_shot_with_camera(lr_shot *shot, const lr_camera *camera, lr_error *error);
+
 typedef struct {
     double distance;
     lr_vec3 point, normal; /* the normal faces the ray */
@@ -34,6 +39,10 @@ typedef struct {
 /* A probe answers ray queries about a scene as it was when the probe was made, with the shutter
  * just open. One thread at a time may use it. */
 lr_probe *lr_probe_create(const lr_scene *scene, lr_error *error);
+/* Takes in the objects that were added to the scene since. Nothing else of it may have changed. */
+bool lr_probe_extend(lr_probe *probe, const lr_scene *scene, lr_error *error);
+/* Whether its answers can depend on an image's pixels, as they were when it took the image in. */
+bool lr_probe_reads_images(const lr_probe *probe);
 /* The nearest surface between two distances. `direction` need not be a unit vector; a ray that is
  * not finite, or has no direction, misses. */
 bool lr_probe_hit(lr_probe *probe, lr_vec3 origin, lr_vec3 direction, double min, double max,

@@ -1,15 +1,16 @@
 #include "accel/bvh.h"
 
-#include "accel/split.h"
+#include "accel/collapse.h"
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/vec3.h"
 
 #include <assert.h>
-#include <float.h>
 
-/* Past this depth clusters are halved, which bounds the depth whatever the boxes are. */
-enum { HALVING_DEPTH = LR_BVH_MAX_DEPTH - LR_LINK_FIRST_BITS - 1 };
+/* Larger clusters are divided greedily, which takes no memory. Near the leaves that would leave
+ * nodes part empty, so smaller ones become binary trees, which are then collapsed. */
+enum { COLLAPSE_SIZE = 16384 };
 /* A tree over more boxes than this is cut into about BRANCH_COUNT branches, built in parallel. */
 enum { PARALLEL_SIZE = 20000, BRANCH_COUNT = 12 };
 
@@ -49,39 +50,22 @@ static void set_link(float *place, uint32_t link)
     memcpy(place, &link, sizeof link);
 }
 
-static void set_box(float *child, size_t width, lr_extent bounds)
-{
-    /* Covers rounding the boxes, this form of them, and the kernel's tests. */
-    vf slack = vmax(vabs(bounds.min), vabs(bounds.max)) * (6 * FLT_EPSILON) + 1e-30F;
-    vf center = (bounds.min + bounds.max) * 0.5F,
-       half_extent = (bounds.max - bounds.min) * 0.5F + slack;
-    for (size_t axis = 0; axis < 3; axis++) {
-        child[(LR_NODE_CENTER + axis) * width] = center[axis];
-        child[(LR_NODE_HALF_EXTENT + axis) * width] = half_extent[axis];
-    }
-}
-
-/* The cluster that gains most from a split, or -1. Those too large for a leaf come first. */
+/* The largest cluster that can be split, or -1. */
 static int next_to_split(const builder *self, const lr_cluster *children, int count)
 {
     int chosen = -1;
     float largest = -1;
-    bool must = false;
     for (int i = 0; i < count; i++) {
-        bool too_large = children[i].count > self->shape.leaf_size;
-        if (children[i].count <= self->shape.split_size || (must && !too_large))
-            continue;
         float area = lr_extent_area(children[i].bounds);
-        if (area > largest || (too_large && !must)) {
+        if (children[i].count > self->shape.leaf_size && area > largest) {
             chosen = i;
             largest = area;
-            must = too_large;
         }
     }
     return chosen;
 }
 
-static int divide(const builder *self, const lr_cluster *whole, int depth, lr_cluster *children)
+static size_t divide(const builder *self, const lr_cluster *whole, int depth, lr_cluster *children)
 {
     int count = 1;
     children[0] = *whole;
@@ -90,41 +74,94 @@ static int divide(const builder *self, const lr_cluster *whole, int depth, lr_cl
         if (chosen < 0)
             break;
         lr_cluster halves[2];
-        if (depth < HALVING_DEPTH)
-            lr_split_by_area(self->boxes, &children[chosen], halves);
-        else
-            lr_split_by_count(self->boxes, &children[chosen], halves);
+        lr_split(self->boxes, &children[chosen], depth, halves);
         children[chosen] = halves[0];
         children[count++] = halves[1];
     }
-    return count;
+    return (size_t)count;
+}
+
+/* Sorts the ids, so that ties go to the earlier, and drops repeats, which are pieces of one. */
+static uint32_t add_leaf(const builder *self, size_t first, size_t count)
+{
+    lr_box *boxes = self->boxes + first;
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        uint32_t id = boxes[i].id;
+        size_t place = 0;
+        for (size_t j = 0; j < kept; j++)
+            place += boxes[j].id < id;
+        if (place < kept && boxes[place].id == id)
+            continue;
+        for (size_t j = kept++; j > place; j--)
+            boxes[j].id = boxes[j - 1].id;
+        boxes[place].id = id;
+    }
+    return leaf_link(first, kept);
+}
+
+/* Appends a node with no children. */
+static bool open_node(const builder *self, node_array *nodes, lr_error *error)
+{
+    size_t width = (size_t)self->shape.width;
+    if (lr_cancelled(self->cancel))
+        return lr_fail_cancelled(error);
+    if (!lr_keep_going(error) || !lr_array_reserve(nodes, self->node_floats, error))
+        return false;
+    assert(nodes->items);
+    for (float *child = nodes->items + nodes->count; child < nodes->items + nodes->count + width;
+         child++) {
+        /* A real leaf, so that even a ray of NaNs that gets in does no harm. */
+        lr_set_child_box(child, width, (lr_extent){vsplat(1e30F), vsplat(-1e30F)});
+        set_link(child + LR_NODE_LINK * width, leaf_link(0, 1));
+    }
+    nodes->count += self->node_floats;
+    return true;
+}
+
+/* Appends the node that stands for a node of the binary tree, then those below it. */
+static bool add_collapsed(builder *self, node_array *nodes, const lr_binary_tree *tree,
+                          const lr_binary_node *top, lr_error *error)
+{
+    size_t width = (size_t)self->shape.width, at = nodes->count;
+    const lr_binary_node *children[LR_BVH_MAX_WIDTH];
+    size_t count = lr_collapsed_children(tree, top, children);
+    if (!open_node(self, nodes, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const lr_binary_node *child = children[i];
+        lr_set_child_box(nodes->items + at + i, width, child->bounds);
+        set_link(nodes->items + at + LR_NODE_LINK * width + i,
+                 child->is_leaf ? add_leaf(self, child->first, child->count)
+                                : (uint32_t)(nodes->count / self->node_floats));
+        if (!child->is_leaf && !add_collapsed(self, nodes, tree, child, error))
+            return false;
+    }
+    return true;
 }
 
 /* Appends the cluster's node, then those below it. The trunk leaves its branches for later. */
 static bool add_node(builder *self, node_array *nodes, const lr_cluster *whole, int depth,
                      lr_error *error)
 {
+    if (whole->count <= COLLAPSE_SIZE) {
+        lr_binary_tree tree = {.boxes = self->boxes, .shape = self->shape};
+        bool added = lr_build_binary_tree(&tree, whole, depth, error) &&
+                     add_collapsed(self, nodes, &tree, tree.nodes.items, error);
+        free(tree.nodes.items);
+        return added;
+    }
     size_t width = (size_t)self->shape.width, at = nodes->count;
     lr_cluster children[LR_BVH_MAX_WIDTH];
-    size_t count = (size_t)divide(self, whole, depth, children);
-    if (lr_cancelled(self->cancel))
-        return lr_fail_cancelled(error);
-    if (!lr_array_reserve(nodes, self->node_floats, error))
+    size_t count = divide(self, whole, depth, children);
+    if (!open_node(self, nodes, error))
         return false;
-    assert(nodes->items);
-    nodes->count += self->node_floats;
-    for (size_t i = 0; i < width; i++) {
+    for (size_t i = 0; i < count; i++) {
         size_t link_at = at + LR_NODE_LINK * width + i;
-        if (i >= count) {
-            /* A real leaf, so that even a ray of NaNs that gets in does no harm. */
-            set_box(nodes->items + at + i, width, (lr_extent){vsplat(1e30F), vsplat(-1e30F)});
-            set_link(nodes->items + link_at, leaf_link(0, 1));
-            continue;
-        }
         const lr_cluster *child = &children[i];
-        set_box(nodes->items + at + i, width, child->bounds);
+        lr_set_child_box(nodes->items + at + i, width, child->bounds);
         if (child->count <= self->shape.leaf_size) {
-            set_link(nodes->items + link_at, leaf_link(child->first, child->count));
+            set_link(nodes->items + link_at, add_leaf(self, child->first, child->count));
         } else if (nodes == &self->trunk && child->count <= self->branch_size) {
             branch later = {.cluster = *child, .depth = depth + 1, .link_at = link_at};
             if (!lr_array_push(&self->branches, later, error))
@@ -199,8 +236,8 @@ bool lr_bvh_build(lr_box *boxes, size_t count, lr_bvh_shape shape, lr_effort eff
                     .branch_size = count > PARALLEL_SIZE ? count * 2 / BRANCH_COUNT : 0};
     bool built = true;
     *bvh = (lr_bvh){0};
-    if (count <= shape.split_size) {
-        bvh->root = leaf_link(0, count);
+    if (count <= shape.split_size || count <= shape.leaf_size / 2) {
+        bvh->root = add_leaf(&self, 0, count);
     } else {
         lr_cluster whole = lr_cluster_of(boxes, 0, count);
         built = add_node(&self, &self.trunk, &whole, 0, error) &&

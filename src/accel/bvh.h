@@ -7,7 +7,7 @@
 enum { LR_BVH_MAX_WIDTH = 16, LR_BVH_MAX_DEPTH = 64 };
 
 /* A node is LR_NODE_FIELDS arrays of `width` values, one value a child. A box is a centre and a
- * reach to either side, grown by its rounding error. An unused child has a negative reach. */
+ * half extent, grown by its rounding error. An unused child has a negative half extent. */
 enum { LR_NODE_CENTER = 0, LR_NODE_HALF_EXTENT = 3, LR_NODE_LINK = 6, LR_NODE_FIELDS = 7 };
 
 /* A link is a node's index, or a leaf: 1 to 16 places in the order, and the first of them. */
@@ -36,17 +36,23 @@ typedef struct {
     float corners[3][3], radius;
 } lr_hull;
 
+/* A rotation from a geometry's space to that of its tree's boxes. */
+typedef struct {
+    float rows[3][3];
+} lr_axes;
+
 typedef struct {
     int width;
-    size_t leaf_size;  /* the most that a leaf holds */
-    size_t split_size; /* a leaf larger than this is split if its node has a child to spare */
+    size_t leaf_size;                /* the most that a leaf holds */
+    size_t split_size;               /* a leaf no larger than this is never split */
+    float leaf_cost, primitive_cost; /* of a visit to a leaf, where one to a node costs 1 */
 } lr_bvh_shape;
 
 typedef struct {
     uint32_t root; /* a link */
     float *nodes;
     size_t node_count;
-    uint32_t *order; /* the boxes' ids, leaf by leaf */
+    uint32_t *order; /* the boxes' ids, leaf by leaf; a leaf lists an id once */
 } lr_bvh;
 
 lr_box lr_box_from_bounds(lr_bounds bounds, uint32_t id);

@@ -6,6 +6,8 @@
 
 /* A cluster of several times SAMPLE_SIZE boxes is judged by a sample of them. */
 enum { MAX_BINS = 32, SAMPLE_SIZE = 16384 };
+/* Past this depth clusters are halved, which bounds the depth whatever the boxes are. */
+enum { HALVING_DEPTH = LR_BVH_MAX_DEPTH - LR_LINK_FIRST_BITS - 1 };
 
 /* Slices of a cluster's centres, along all three axes at once. */
 typedef struct {
@@ -13,36 +15,14 @@ typedef struct {
     vf start, scale;
 } binning;
 
-static inline lr_extent empty_extent(void)
-{
-    return (lr_extent){vsplat(INFINITY), vsplat(-INFINITY)};
-}
-
-static inline lr_extent joined(lr_extent a, lr_extent b)
-{
-    return (lr_extent){vmin(a.min, b.min), vmax(a.max, b.max)};
-}
-
-static inline lr_extent extent_of(const lr_box *box)
-{
-    /* The id is masked out: as a float it would be a denormal, and those are slow. */
-    return (lr_extent){vload(box->min), (vf)(vload_u(box->max) & (vu){~0U, ~0U, ~0U, 0})};
-}
-
-float lr_extent_area(lr_extent extent)
-{
-    vf size = extent.max - extent.min;
-    return size[0] * size[1] + size[2] * (size[0] + size[1]);
-}
-
 lr_cluster lr_cluster_of(const lr_box *boxes, size_t first, size_t count)
 {
-    lr_extent bounds = empty_extent(), centers = empty_extent();
+    lr_extent bounds = lr_empty_extent(), centers = lr_empty_extent();
     for (size_t i = first; i < first + count; i++) {
-        lr_extent box = extent_of(&boxes[i]);
+        lr_extent box = lr_extent_of(&boxes[i]);
         vf center = box.min + box.max;
-        bounds = joined(bounds, box);
-        centers = joined(centers, (lr_extent){center, center});
+        bounds = lr_joined(bounds, box);
+        centers = lr_joined(centers, (lr_extent){center, center});
     }
     return (lr_cluster){first, count, bounds, centers};
 }
@@ -52,11 +32,6 @@ static void split_at(const lr_box *boxes, const lr_cluster *whole, size_t count,
 {
     halves[0] = lr_cluster_of(boxes, whole->first, count);
     halves[1] = lr_cluster_of(boxes, whole->first + count, whole->count - count);
-}
-
-void lr_split_by_count(const lr_box *boxes, const lr_cluster *whole, lr_cluster halves[2])
-{
-    split_at(boxes, whole, whole->count / 2, halves);
 }
 
 static binning binning_for(const lr_cluster *cluster)
@@ -79,31 +54,31 @@ static bool find_plane(const lr_box *boxes, size_t count, binning bins, int *axi
     lr_extent extents[3][MAX_BINS];
     uint32_t counts[3][MAX_BINS] = {0};
     for (int b = 0; b < bins.count; b++)
-        extents[0][b] = extents[1][b] = extents[2][b] = empty_extent();
+        extents[0][b] = extents[1][b] = extents[2][b] = lr_empty_extent();
     size_t stride = count < 4 * SAMPLE_SIZE ? 1 : count / SAMPLE_SIZE;
     for (size_t i = 0; i + stride <= count; i += stride) {
-        lr_extent box = extent_of(&boxes[stride > 1 ? i + lr_mix64(i) % stride : i]);
+        lr_extent box = lr_extent_of(&boxes[stride > 1 ? i + lr_mix64(i) % stride : i]);
         vu at = bins_of(bins, box);
         UNROLLED for (int a = 0; a < 3; a++)
         {
-            extents[a][at[a]] = joined(extents[a][at[a]], box);
+            extents[a][at[a]] = lr_joined(extents[a][at[a]], box);
             counts[a][at[a]]++;
         }
     }
     float best = INFINITY;
     for (int a = 0; a < 3; a++) {
         float right_cost[MAX_BINS];
-        lr_extent side = empty_extent();
+        lr_extent side = lr_empty_extent();
         uint32_t held = 0;
         for (int b = bins.count - 1; b > 0; b--) {
-            side = joined(side, extents[a][b]);
+            side = lr_joined(side, extents[a][b]);
             held += counts[a][b];
             right_cost[b] = held ? lr_extent_area(side) * (float)held : INFINITY;
         }
-        side = empty_extent();
+        side = lr_empty_extent();
         held = 0;
         for (int b = 1; b < bins.count; b++) {
-            side = joined(side, extents[a][b - 1]);
+            side = lr_joined(side, extents[a][b - 1]);
             held += counts[a][b - 1];
             float cost = lr_extent_area(side) * (float)held + right_cost[b];
             if (held && cost < best) {
@@ -116,21 +91,22 @@ static bool find_plane(const lr_box *boxes, size_t count, binning bins, int *axi
     return best < INFINITY;
 }
 
-void lr_split_by_area(lr_box *boxes, const lr_cluster *whole, lr_cluster halves[2])
+void lr_split(lr_box *boxes, const lr_cluster *whole, int depth, lr_cluster halves[2])
 {
     lr_box *run = boxes + whole->first;
     binning bins = binning_for(whole);
     int axis = 0;
     uint32_t bin = 0;
-    if (whole->count == 2 || !find_plane(run, whole->count, bins, &axis, &bin)) {
-        lr_split_by_count(boxes, whole, halves);
+    if (whole->count == 2 || depth >= HALVING_DEPTH ||
+        !find_plane(run, whole->count, bins, &axis, &bin)) {
+        split_at(boxes, whole, whole->count / 2, halves);
         return;
     }
     /* Always swapping costs less than a branch that cannot be predicted. */
     size_t left = 0;
     for (size_t i = 0; i < whole->count; i++) {
         lr_box box = run[i];
-        vm below = vless_i((vi)bins_of(bins, extent_of(&box)), (vi)vsplat_u(bin));
+        vm below = vless_i((vi)bins_of(bins, lr_extent_of(&box)), (vi)vsplat_u(bin));
         run[i] = run[left];
         run[left] = box;
         left += vbits(below) >> axis & 1;

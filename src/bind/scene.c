@@ -3,17 +3,18 @@
 #include "base/vec3.h"
 #include "bind/background.h"
 #include "bind/formula/formula.h"
+#include "bind/interrupt.h"
 #include "bind/object.h"
+#include "scene/object_list.h"
 
-#include <string.h>
-
-/* The entries are a table that keeps the userdata alive, in step with the core's list. */
+/* The entries are a table that keeps the userdata alive, slot for slot with the core's list. */
 enum { SLOT_ENTRIES = 1, SLOT_PROBE, SLOT_BACKGROUND };
 enum { PROBE_BYTES_PER_OBJECT = 128 };
 
 typedef struct {
     lrb_box box;
-    uint64_t edits; /* the state's count when the probe was made */
+    uint64_t edits, pixel_edits; /* the state's counts when the probe was made */
+    size_t count;                /* the objects that it holds */
 } probe_box;
 
 static const lrb_class probe_class = {"probe", .boxed = true};
@@ -147,19 +148,40 @@ static lr_object *object_at(lua_State *L, int index)
 /* Positions count from 1. Pushes nil beyond either end. */
 static void push_entry(lua_State *L, lua_Integer position, const char *function)
 {
-    lr_object *object = lr_scene_object(push_entries(L, function), (size_t)position - 1);
-    lua_rawgeti(L, -1, position);
+    lr_scene *scene = push_entries(L, function);
+    lr_object *object = lr_scene_object(scene, (size_t)position - 1);
+    size_t slot = object ? lr_list_slot(lr_scene_list(scene), (size_t)position - 1) : SIZE_MAX;
+    lua_rawgeti(L, -1, (lua_Integer)(slot + 1));
     lrb_identify_object(L, object);
 }
 
-/* Removes the entries from `count` up to `written`, from the scene and from its table. */
-static void undo_add(lua_State *L, lr_scene *scene, size_t count, size_t written)
+/* Removes an object from the scene, and from its entries, which are on top of the stack. A hole
+ * there is `false`, since nil would push the table's tail into its hash part. */
+static void remove_slot(lua_State *L, lr_scene *scene, size_t slot)
 {
-    for (size_t i = written; i > count; i--) {
-        lr_scene_remove(scene, i - 1);
-        lua_pushnil(L);
-        lua_rawseti(L, -2, (lua_Integer)i);
+    const lr_object_list *list = lr_scene_list(scene);
+    lua_Integer count = (lua_Integer)list->slots.count, kept = 0;
+    lr_scene_remove(scene, lr_list_index(list, slot));
+    lua_pushboolean(L, false);
+    lua_rawseti(L, -2, (lua_Integer)slot + 1);
+    for (lua_Integer i = 1; !list->holes && i <= count; i++) {
+        bool is_hole = lua_rawgeti(L, -1, i) == LUA_TBOOLEAN;
+        lua_pushboolean(L, false);
+        lua_rawseti(L, -3, i);
+        if (is_hole)
+            lua_pop(L, 1);
+        else
+            lua_rawseti(L, -2, ++kept);
     }
+}
+
+static void drop_probe(lua_State *L)
+{
+    lua_getiuservalue(L, 1, SLOT_PROBE);
+    probe_box *probe = lua_touserdata(L, -1);
+    if (probe && !probe->box.closed)
+        lrb_close(L, &probe->box);
+    lua_pop(L, 1);
 }
 
 /* Adds all of its arguments or none. */
@@ -167,18 +189,23 @@ static int scene_add(lua_State *L)
 {
     int last = lua_gettop(L);
     lr_scene *scene = push_entries(L, "scene:add");
-    size_t count = lr_scene_count(scene), written = count;
+    const lr_object_list *list = lr_scene_list(scene);
+    size_t count = lr_scene_count(scene), written = list->slots.count;
     for (int i = 2; i <= last; i++)
         check_entry(L, i, "scene:add");
     for (int i = 2; i <= last; i++) {
         lua_pushvalue(L, i);
         lua_rawseti(L, -2, (lua_Integer)++written);
     }
-    lrb_state_of(L)->edits++;
     for (int i = 2; i <= last; i++) {
         lr_error error;
         if (!lr_scene_add(scene, object_at(L, i), &error)) {
-            undo_add(L, scene, count, written);
+            for (; written > list->slots.count; written--) {
+                lua_pushboolean(L, false);
+                lua_rawseti(L, -2, (lua_Integer)written);
+            }
+            while (lr_scene_count(scene) > count)
+                remove_slot(L, scene, lr_list_slot(list, count));
             lrb_raise_error(L, "scene:add", &error);
         }
     }
@@ -192,24 +219,19 @@ static int scene_remove(lua_State *L)
     lrb_limit_arguments(L, "scene:remove", 2);
     lr_scene *scene = push_entries(L, "scene:remove");
     check_entry(L, 2, "scene:remove");
-    const lr_object *object = object_at(L, 2);
-    size_t count = lr_scene_count(scene), index = 0;
-    while (index < count && lr_scene_object(scene, index) != object)
-        index++;
-    lr_scene_remove(scene, index);
-    lrb_state_of(L)->edits++;
-    for (size_t i = index + 1; i <= count; i++) {
-        lua_rawgeti(L, -1, (lua_Integer)i + 1);
-        lua_rawseti(L, -2, (lua_Integer)i);
+    size_t slot = lr_list_find_object(lr_scene_list(scene), object_at(L, 2));
+    if (slot != SIZE_MAX) {
+        remove_slot(L, scene, slot);
+        drop_probe(L);
     }
-    lua_pushboolean(L, index < count);
+    lua_pushboolean(L, slot != SIZE_MAX);
     return 1;
 }
 
 static int scene_clear(lua_State *L)
 {
     lr_scene_clear(self(L, "scene:clear"));
-    lrb_state_of(L)->edits++;
+    drop_probe(L);
     lua_pushnil(L);
     lua_setiuservalue(L, 1, SLOT_ENTRIES);
     return 0;
@@ -217,16 +239,11 @@ static int scene_clear(lua_State *L)
 
 static int scene_find(lua_State *L)
 {
-    const lr_scene *scene = self(L, "scene:find");
+    self(L, "scene:find");
     const char *name = lrb_check_string(L, 2, "scene:find", "name");
-    for (size_t i = 0; i < lr_scene_count(scene); i++) {
-        const char *candidate = lr_object_definition(lr_scene_object(scene, i))->name;
-        if (candidate && strcmp(candidate, name) == 0) {
-            push_entry(L, (lua_Integer)i + 1, "scene:find");
-            return 1;
-        }
-    }
-    lua_pushnil(L);
+    lr_object_list *list = lr_scene_list(self(L, "scene:find"));
+    size_t slot = lr_list_find_name(list, name, lrb_state_of(L)->renames);
+    push_entry(L, slot == SIZE_MAX ? 0 : (lua_Integer)lr_list_index(list, slot) + 1, "scene:find");
     return 1;
 }
 
@@ -265,22 +282,41 @@ static int scene_bounds(lua_State *L)
 
 /* ---- Ray queries ---- */
 
+/* Makes the probe, or takes the scene's new objects into it. */
+static void prepare_probe(lua_State *L, probe_box *probe)
+{
+    const lr_scene *scene = self(L, "scene:hit");
+    lr_error error;
+    lrb_watch watch;
+    lrb_begin_watch(L, &watch);
+    bool prepared = probe->box.handle
+                        ? lr_probe_extend(probe->box.handle, scene, &error)
+                        : (probe->box.handle = lr_probe_create(scene, &error)) != NULL;
+    lrb_end_watch(&watch);
+    if (!prepared)
+        lrb_raise_error(L, "scene:hit", &error);
+    probe->count = lr_scene_count(scene);
+}
+
 /* Pushes the box of a probe that is up to date. */
 static probe_box *push_probe(lua_State *L)
 {
     const lrb_state *state = lrb_state_of(L);
     lua_getiuservalue(L, 1, SLOT_PROBE);
     probe_box *probe = lua_touserdata(L, -1);
-    if (probe && !probe->box.closed && probe->edits == state->edits)
+    if (probe && !probe->box.closed && probe->edits == state->edits &&
+        (probe->pixel_edits == state->pixel_edits || !lr_probe_reads_images(probe->box.handle))) {
+        if (probe->count != lr_scene_count(self(L, "scene:hit")))
+            prepare_probe(L, probe);
+        probe->pixel_edits = state->pixel_edits;
         return probe;
+    }
     if (probe)
         lrb_close(L, &probe->box);
     probe = lrb_new(L, &probe_class, sizeof *probe, 0);
-    lr_error error;
-    probe->box.handle = lr_probe_create(self(L, "scene:hit"), &error);
-    if (!probe->box.handle)
-        lrb_raise_error(L, "scene:hit", &error);
+    prepare_probe(L, probe);
     probe->edits = state->edits;
+    probe->pixel_edits = state->pixel_edits;
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, 1, SLOT_PROBE);
     return probe;
@@ -334,7 +370,7 @@ static int scene_hit(lua_State *L)
     } else {
         lua_pushnil(L);
     }
-    if (!probe->box.closed && !probe->box.charged)
+    if (!probe->box.closed && probe->box.charged <= bytes / 2)
         lrb_charge(L, &probe->box, bytes);
     return 1;
 }

@@ -7,10 +7,15 @@
 /* Beyond any scene, yet its square is still a float. */
 #define FAR 1e15F
 
-/* A hit packs the primitive's index into the low bits and the instance's into the high bits.
- * Instances that do not fit are stored in ray_bank.instances, and marked HIT_OTHER_INSTANCE. */
-enum { HIT_INSTANCE_SHIFT = LR_LINK_FIRST_BITS, HIT_OTHER_INSTANCE = 30 };
+/* The tmax of a shadow ray that has met something opaque. It enters no more boxes. */
+#define BLOCKED (-FAR)
+
+/* A hit packs the primitive's index into the low bits, then the instance's, then HIT_BACK for the
+ * back of a triangle. Instances that do not fit are stored in ray_bank.instances, and marked
+ * HIT_OTHER_INSTANCE. Of two hits at one distance the lesser wins. */
+enum { HIT_INSTANCE_SHIFT = LR_LINK_FIRST_BITS, HIT_OTHER_INSTANCE = 14 };
 #define HIT_PRIMITIVE ((1U << HIT_INSTANCE_SHIFT) - 1)
+#define HIT_BACK 0x80000000U
 #define MISS UINT32_MAX
 
 typedef struct {
@@ -38,6 +43,10 @@ typedef struct {
     uint32_t instances[SLOTS]; /* for hits marked HIT_OTHER_INSTANCE */
     lr_media media[SLOTS];     /* only if the world has any */
     tracked_row tracked[SLOTS];
+    /* Shadow rays only: anything opaque that is nearer than this ends the search. */
+    float horizons[SLOTS];
+    /* For a hit inside shared groups: by a group's level, the instance of it that was entered. */
+    uint32_t groups[LR_MAX_LEVELS][SLOTS];
 } ray_bank;
 
 INLINE vray load_rays(const ray_row *rays, const uint32_t *slots)
@@ -84,13 +93,25 @@ INLINE v3 end_of(const vray *ray)
     return v3_add_scaled(ray->origin, ray->direction, ray->tmax);
 }
 
+INLINE vu instance_bits(vu hit)
+{
+    return (hit & ~HIT_BACK) >> HIT_INSTANCE_SHIFT;
+}
+
 /* Not for misses. */
 INLINE vu instance_of_hit(const ray_bank *bank, const uint32_t *slots, vu hit)
 {
-    vu instance = hit >> HIT_INSTANCE_SHIFT;
+    vu instance = instance_bits(hit);
     vm other = vis(instance, HIT_OTHER_INSTANCE);
     return vany(other) ? vselect_u(other, (vu)vgather(bank->instances, vload_u(slots)), instance)
                        : instance;
+}
+
+INLINE void copy_groups(const lr_world *world, const ray_bank *bank, uint32_t slot,
+                        uint32_t groups[LR_MAX_LEVELS])
+{
+    for (size_t level = 0; world->has_groups && level < LR_MAX_LEVELS; level++)
+        groups[level] = bank->groups[level][slot];
 }
 
 INLINE vm is_closer(vf distance, vf tmax)

@@ -28,6 +28,7 @@ void lr_bulk_add_key(lr_bulk *bulk, const void *values, size_t count)
 
 void lr_bulk_release_trees(lr_bulk *bulk)
 {
-    for (int i = 0; i < LR_TREE_WIDTHS; i++)
-        lr_release(atomic_load(&bulk->trees[i]));
+    lr_cache_put(&bulk->tree, NULL);
+    lr_cache_put(&bulk->deformed_tree, NULL);
+    lr_cache_put(&bulk->merged, NULL);
 }

@@ -2,25 +2,27 @@
 #ifndef LR_SCENE_BULK_H
 #define LR_SCENE_BULK_H
 
-#include "base/memory.h"
 #include "base/vec3.h"
+#include "scene/cache.h"
 
 /* The kernel loads every row as four values, so each array here has this many spare at its end. */
 enum { LR_ROW_SLACK = 4 };
-
-enum { LR_TREE_WIDTHS = 3 };
 
 typedef struct {
     lr_handle handle;
     lr_bounds bounds; /* of all primitives (not of unused vertices), over the whole shutter */
     lr_key key;       /* of all that affects the picture, except a mesh's materials themselves */
-    /* Handles that renders leave here, one for each vector width; released with the geometry. */
-    _Atomic(void *) trees[LR_TREE_WIDTHS];
+    /* Its tree; the tree of the latest mesh deformed from it; the geometry it was merged into. */
+    lr_cache_slot tree, deformed_tree, merged;
 } lr_bulk;
+
+enum { LR_LARGE_SPHERES = 8 };
 
 struct lr_spheres {
     lr_bulk bulk;
     lr_spheres_def def; /* centers points to rows of x, y, z, radius; radii into the same rows */
+    /* The largest members, largest first: those that may be a floor or a wall. */
+    size_t large[LR_LARGE_SPHERES], large_count;
 };
 
 struct lr_mesh {

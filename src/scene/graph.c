@@ -1,6 +1,7 @@
 #include "scene/graph.h"
 
 #include "scene/check.h"
+#include "scene/nesting.h"
 
 #include <stdlib.h>
 
@@ -8,9 +9,18 @@ bool lr_check_placements(int64_t placements, lr_error *error)
 {
     return placements <= LR_MAX_PLACEMENTS ||
            lr_fail(error, LR_ERROR_LIMIT,
-                   "too many objects once groups and instances are expanded: the limit is %d "
+                   "too many objects once groups and instances are expanded: the limit is %lld "
                    "placements, got %lld",
-                   LR_MAX_PLACEMENTS, (long long)placements);
+                   (long long)LR_MAX_PLACEMENTS, (long long)placements);
+}
+
+bool lr_check_items(size_t items, lr_error *error)
+{
+    return items <= LR_MAX_ITEMS ||
+           lr_fail(error, LR_ERROR_LIMIT,
+                   "too many objects: the limit is %d placements, where a large group that repeats "
+                   "counts once unless it holds a light, a plane or a formula",
+                   LR_MAX_ITEMS);
 }
 
 /* Puts a node and all that hold it before `list`, each of them once and ahead of its parents. */
@@ -37,7 +47,8 @@ static bool check_affected(const lr_node *first, const lr_graph_rules *rules, lr
         if (!lr_check_placements(node->size + node->pending_growth, error))
             return false;
         for (const lr_link *link = node->parents; link; link = link->next) {
-            link->parent->pending_growth += node->pending_growth;
+            if (link->parent->pending_growth <= 1024 * LR_MAX_PLACEMENTS) /* or it could overflow */
+                link->parent->pending_growth += node->pending_growth;
             if (link->parent->pending_height <= node->pending_height)
                 link->parent->pending_height = node->pending_height + 1;
         }
@@ -94,7 +105,8 @@ bool lr_node_relink(lr_node *node, lr_link *links, size_t link_count, size_t lea
     for (size_t i = 0; i < link_count; i++) {
         const lr_node *child = links[i].child;
         cyclic |= child->affected;
-        node->pending_growth += child->size;
+        if (node->pending_growth <= 1024 * LR_MAX_PLACEMENTS)
+            node->pending_growth += child->size;
         if (node->pending_height <= child->height)
             node->pending_height = child->height + 1;
     }

@@ -1,16 +1,17 @@
 #include "base/memory.h"
 #include "scene/background.h"
+#include "scene/cache.h"
 #include "scene/check.h"
 #include "scene/graph.h"
 #include "scene/nesting.h"
-
-#include <string.h>
+#include "scene/object_list.h"
 
 struct lr_scene {
     lr_handle handle;
     lr_scene_def def;
-    LR_ARRAY(lr_object *) objects;
+    lr_object_list objects;
     size_t added_placements; /* a guess, which says when the scene is worth measuring */
+    lr_scene_cache *cache;
 };
 
 lr_scene_def lr_scene_defaults(void)
@@ -21,10 +22,19 @@ lr_scene_def lr_scene_defaults(void)
     };
 }
 
+static void clear_cache(void *self)
+{
+    lr_scene_cache *cache = self;
+    lr_cache_put(&cache->spheres, NULL);
+    lr_cache_put(&cache->triangles, NULL);
+    lr_cache_put(&cache->boxes, NULL);
+}
+
 static void destroy_scene(void *self)
 {
     lr_scene_clear(self);
     lr_release(lr_background_handle(&((lr_scene *)self)->def.background));
+    lr_release(((lr_scene *)self)->cache);
 }
 
 bool lr_scene_update(lr_scene *scene, const lr_scene_def *def, lr_error *error)
@@ -42,7 +52,10 @@ lr_scene *lr_scene_create(const lr_scene_def *def, lr_error *error)
 {
     lr_scene_def defaults = lr_scene_defaults();
     lr_scene *scene = lr_handle_create(sizeof *scene, destroy_scene, error);
-    if (scene && !lr_scene_update(scene, def ? def : &defaults, error)) {
+    if (!scene)
+        return NULL;
+    scene->cache = lr_handle_create(sizeof *scene->cache, clear_cache, error);
+    if (!scene->cache || !lr_scene_update(scene, def ? def : &defaults, error)) {
         lr_release(scene);
         return NULL;
     }
@@ -54,11 +67,17 @@ const lr_scene_def *lr_scene_definition(const lr_scene *scene)
     return &scene->def;
 }
 
+lr_scene_cache *lr_scene_cache_of(const lr_scene *scene)
+{
+    return scene->cache;
+}
+
 static size_t count_placements(const lr_scene *scene)
 {
     size_t placements = 0;
-    for (size_t i = 0; i < scene->objects.count; i++)
-        placements += lr_object_placements(scene->objects.items[i]);
+    for (size_t i = 0; i < scene->objects.slots.count; i++)
+        if (scene->objects.slots.items[i])
+            placements += lr_object_placements(scene->objects.slots.items[i]);
     return placements;
 }
 
@@ -76,7 +95,8 @@ bool lr_scene_add(lr_scene *scene, lr_object *object, lr_error *error)
     if (total > LR_MAX_PLACEMENTS)
         total = count_placements(scene) + added;
     if (!lr_check_placements((int64_t)total, error) ||
-        !lr_array_push(&scene->objects, object, error))
+        !lr_check_items(lr_scene_count(scene) + 1, error) ||
+        !lr_array_push(&scene->objects.slots, object, error))
         return false;
     lr_retain(object);
     scene->added_placements = total;
@@ -85,28 +105,34 @@ bool lr_scene_add(lr_scene *scene, lr_object *object, lr_error *error)
 
 void lr_scene_remove(lr_scene *scene, size_t index)
 {
-    if (index >= scene->objects.count)
+    if (index >= lr_scene_count(scene))
         return;
-    lr_object **slot = scene->objects.items + index;
-    lr_release(*slot);
-    memmove(slot, slot + 1, (--scene->objects.count - index) * sizeof(lr_object *));
+    size_t slot = lr_list_slot(&scene->objects, index);
+    lr_release(scene->objects.slots.items[slot]);
+    lr_list_remove(&scene->objects, slot);
 }
 
 void lr_scene_clear(lr_scene *scene)
 {
-    for (size_t i = 0; i < scene->objects.count; i++)
-        lr_release(scene->objects.items[i]);
-    free(scene->objects.items);
-    memset(&scene->objects, 0, sizeof scene->objects);
+    for (size_t i = 0; i < scene->objects.slots.count; i++)
+        lr_release(scene->objects.slots.items[i]);
+    lr_list_free(&scene->objects);
     scene->added_placements = 0;
 }
 
 size_t lr_scene_count(const lr_scene *scene)
 {
-    return scene->objects.count;
+    return lr_list_count(&scene->objects);
 }
 
 lr_object *lr_scene_object(const lr_scene *scene, size_t index)
 {
-    return index < scene->objects.count ? scene->objects.items[index] : NULL;
+    return index < lr_scene_count(scene)
+               ? scene->objects.slots.items[lr_list_slot(&scene->objects, index)]
+               : NULL;
+}
+
+lr_object_list *lr_scene_list(lr_scene *scene)
+{
+    return &scene->objects;
 }

@@ -66,6 +66,20 @@ static lr_bounds fill_rows(float *rows, const lr_spheres_def *def)
     return bounds;
 }
 
+static void list_largest(lr_spheres *set)
+{
+    const float *radii = set->def.radii;
+    for (size_t i = 0; i < set->def.count; i++) {
+        size_t place = set->large_count;
+        set->large_count += set->large_count < LR_LARGE_SPHERES;
+        for (; place && fabsf(radii[ROW * i]) > fabsf(radii[ROW * set->large[place - 1]]); place--)
+            if (place < LR_LARGE_SPHERES)
+                set->large[place] = set->large[place - 1];
+        if (place < LR_LARGE_SPHERES)
+            set->large[place] = i;
+    }
+}
+
 lr_spheres *lr_spheres_create(const lr_spheres_def *def, lr_error *error)
 {
     if (!check_spheres(def, error))
@@ -86,6 +100,7 @@ lr_spheres *lr_spheres_create(const lr_spheres_def *def, lr_error *error)
     }
     spheres->def.radii = rows + 3;
     spheres->bulk.bounds = fill_rows(rows, def);
+    list_largest(spheres);
     lr_bulk_add_key(&spheres->bulk, rows, ROW * count);
     lr_bulk_add_key(&spheres->bulk, def->centers2, 3 * count);
     lr_bulk_add_key(&spheres->bulk, def->colors, 3 * count);

@@ -42,6 +42,8 @@ bool lr_check_fits(lr_builder *self, const lr_transform *to_world)
 bool lr_add_track(lr_builder *self, uint32_t item, lr_track *track)
 {
     lr_world *world = self->world;
+    if (!lr_builder_goes_on(self))
+        return false;
     int segments = lr_motion_segments(self->shot, lr_item_motion(self->shot, item));
     *track = (lr_track){(uint32_t)world->matrices.count, (uint32_t)segments};
     world->moves |= segments > 0;
@@ -62,122 +64,99 @@ bool lr_add_track(lr_builder *self, uint32_t item, lr_track *track)
     return true;
 }
 
-/* A new reference to the tree that the bulk keeps for this width. */
-static lr_tree *kept_tree(lr_builder *self, lr_geometry *geometry, lr_bulk *bulk)
+/* A new reference, or NULL. */
+static lr_tree *kept_tree(const lr_builder *self, lr_cache_slot *slot)
 {
-    _Atomic(void *) *place = &bulk->trees[__builtin_ctz((unsigned)self->width) - 2];
-    void *kept = atomic_load(place);
-    if (kept)
-        return lr_retain(kept);
-    lr_tree *tree = lr_geometry_tree(self, geometry);
-    /* If another render was quicker, this one still uses its own. */
-    if (tree && atomic_compare_exchange_strong(place, &kept, tree))
-        lr_retain(tree);
+    lr_tree *tree = lr_cache_get(slot);
+    if (!tree || tree->width == (size_t)self->width)
+        return tree;
+    lr_release(tree);
+    return NULL;
+}
+
+static lr_tree *tree_for(lr_builder *self, const lr_geometry *geometry, lr_bulk *bulk,
+                         lr_bulk *base)
+{
+    lr_tree *tree = bulk ? kept_tree(self, &bulk->tree) : NULL;
+    if (tree)
+        return tree;
+    lr_tree *similar = base ? kept_tree(self, &base->deformed_tree) : NULL;
+    if (base && !similar)
+        similar = kept_tree(self, &base->tree);
+    tree = lr_geometry_tree(self, geometry, similar);
+    lr_release(similar);
+    if (tree && bulk)
+        lr_cache_put(&bulk->tree, tree);
+    if (tree && base && base != bulk)
+        lr_cache_put(&base->deformed_tree, tree);
     return tree;
 }
 
-bool lr_add_geometry(lr_builder *self, lr_geometry geometry, lr_bulk *bulk, uint32_t *index)
+bool lr_add_derived_geometry(lr_builder *self, lr_geometry geometry, lr_bulk *bulk, lr_bulk *base,
+                             uint32_t *index)
 {
     lr_world *world = self->world;
     if (!lr_array_reserve(&world->geometries, 1, self->error))
         return false;
-    if (geometry.spheres || geometry.vertices || geometry.rows) {
-        geometry.tree = bulk ? kept_tree(self, &geometry, bulk) : lr_geometry_tree(self, &geometry);
+    if (geometry.tree) {
+        lr_retain(geometry.tree);
+    } else if (geometry.spheres || geometry.vertices || geometry.rows) {
+        geometry.tree = tree_for(self, &geometry, bulk, base);
         if (!geometry.tree)
             return false;
     }
     if (bulk)
         geometry.bounds = bulk->bounds;
+    world->moves |= geometry.segments > 0;
+    geometry.is_opaque = true;
     geometry.only_instance = (uint32_t)world->instances.count;
     *index = (uint32_t)world->geometries.count;
     world->geometries.items[world->geometries.count++] = geometry;
     return true;
 }
 
-bool lr_merge_item(lr_builder *self, lr_merged *merged, uint32_t item, size_t count)
+bool lr_add_geometry(lr_builder *self, lr_geometry geometry, lr_bulk *bulk, uint32_t *index)
 {
-    if (merged->count + count > LR_MAX_PRIMITIVES)
-        return lr_fail(self->error, LR_ERROR_LIMIT,
-                       "the scene's single shapes make more than the limit of %d primitives",
-                       LR_MAX_PRIMITIVES);
-    lr_owner owner = {(uint32_t)merged->count, item};
-    if (!lr_array_push(&merged->owners, owner, self->error) ||
-        !lr_array_reserve(&merged->materials, count, self->error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        merged->materials.items[merged->count++] = lr_builder_item(self, item)->material;
-    merged->materials.count = merged->count;
+    return lr_add_derived_geometry(self, geometry, bulk, NULL, index);
+}
+
+bool lr_item_is_opaque(const lr_builder *self, uint32_t item)
+{
+    const lr_material_table *table = self->world->material_table;
+    const lr_item *source = lr_builder_item(self, item);
+    size_t count =
+        source->material_mask ? ((lr_mesh *)lr_builder_bulk(self, source))->def.material_count : 1;
+    for (size_t i = 0; table->traits & LR_TRAIT_PASSABLE && i < count; i++)
+        if (table->materials.items[source->material + i].traits & LR_TRAIT_PASSABLE)
+            return false;
     return true;
-}
-
-enum { MERGED_ARRAYS = 8 };
-
-static void take_arrays(lr_merged *from, void *arrays[MERGED_ARRAYS])
-{
-    void *all[MERGED_ARRAYS] = {from->spheres.items,   from->moves.items, from->colors.items,
-                                from->vertices.items,  from->uvs.items,   from->indices.items,
-                                from->materials.items, from->owners.items};
-    for (int i = 0; i < MERGED_ARRAYS; i++)
-        arrays[i] = all[i];
-    *from = (lr_merged){0};
-}
-
-void lr_merged_free(lr_merged *merged)
-{
-    void *arrays[MERGED_ARRAYS];
-    take_arrays(merged, arrays);
-    for (int i = 0; i < MERGED_ARRAYS; i++)
-        free(arrays[i]);
-}
-
-/* Room for the kernel's loads to run past the end of an array that is in use. */
-#define leave_slack(array, error) (!(array)->count || lr_array_reserve(array, LR_ROW_SLACK, error))
-
-bool lr_add_merged(lr_builder *self, lr_merged *from, uint32_t *index)
-{
-    lr_world *world = self->world;
-    lr_error *error = self->error;
-    if (!(leave_slack(&from->moves, error) && leave_slack(&from->colors, error) &&
-          leave_slack(&from->vertices, error) && leave_slack(&from->uvs, error) &&
-          leave_slack(&from->indices, error) &&
-          lr_array_reserve(&world->memory, MERGED_ARRAYS, error))) {
-        lr_merged_free(from);
-        return false;
-    }
-    lr_geometry geometry = {
-        .kind = from->spheres.count ? LR_GEOMETRY_SPHERES : LR_GEOMETRY_TRIANGLES,
-        .count = from->count,
-        .materials = from->materials.items,
-        .colors = from->colors.items,
-        .owners = from->owners.items,
-        .owner_count = from->owners.count,
-        .spheres = from->spheres.items,
-        .moves = from->moves.items,
-        .segments = from->moves.count ? (uint32_t)lr_shot_segments(self->shot) : 0,
-        .vertices = from->vertices.items,
-        .uvs = from->uvs.items,
-        .indices = from->indices.items};
-    world->moves |= geometry.segments > 0;
-    take_arrays(from, world->memory.items + world->memory.count);
-    world->memory.count += MERGED_ARRAYS;
-    return lr_add_geometry(self, geometry, NULL, index);
 }
 
 bool lr_add_instance(lr_builder *self, uint32_t geometry, uint32_t item, lr_track track)
 {
     lr_world *world = self->world;
-    lr_instance instance = {.track = track,
-                            .material_mask = UINT32_MAX,
-                            .geometry = geometry,
-                            .first_light = LR_NO_INDEX,
-                            .ranks = LR_NO_INDEX,
-                            .item = item};
+    lr_geometry *shape = &world->geometries.items[geometry];
+    lr_instance instance = {
+        .track = track,
+        .material_mask = UINT32_MAX,
+        .geometry = geometry,
+        .first_light = LR_NO_INDEX,
+        .ranks = LR_NO_INDEX,
+        .item = item,
+        .level = self->scope ? self->shot->poses[0].groups.items[self->scope - 1].level : 0};
     if (item != LR_NO_INDEX) {
         instance.material = lr_builder_item(self, item)->material;
         instance.material_mask = lr_builder_item(self, item)->material_mask;
+        shape->is_opaque &= lr_item_is_opaque(self, item);
     }
-    if (world->geometries.items[geometry].only_instance != world->instances.count)
-        world->geometries.items[geometry].only_instance = LR_NO_INDEX;
+    if (shape->only_instance == world->instances.count) {
+        shape->material = instance.material;
+        shape->material_mask = instance.material_mask;
+    } else {
+        shape->only_instance = LR_NO_INDEX;
+        if (shape->material != instance.material || shape->material_mask != instance.material_mask)
+            shape->material = LR_NO_INDEX;
+    }
     return lr_array_push(&world->instances, instance, self->error);
 }
 
@@ -190,11 +169,4 @@ bool lr_place_shared(lr_builder *self, uint32_t item, uint64_t key,
         return false;
     lr_track track;
     return lr_add_track(self, item, &track) && lr_add_instance(self, geometry, item, track);
-}
-
-bool lr_place_merged(lr_builder *self, lr_merged *merged)
-{
-    uint32_t geometry;
-    return !merged->count || (lr_add_merged(self, merged, &geometry) &&
-                              lr_add_instance(self, geometry, LR_NO_INDEX, (lr_track){0}));
 }

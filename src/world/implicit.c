@@ -1,4 +1,6 @@
-#include "world/implicit.h"
+/* Placing implicit solids. */
+#include "world/geometry.h"
+#include "world/shapes.h"
 
 static lr_bulk *solid_of(const lr_builder *self, uint32_t item)
 {
@@ -12,9 +14,8 @@ static bool make_geometry(lr_builder *self, uint32_t item, uint32_t *index)
     return lr_add_geometry(self, geometry, solid, index);
 }
 
-bool lr_place_implicit(lr_builder *self, uint32_t item, lr_merged *loose)
+bool lr_place_implicit(lr_builder *self, uint32_t item)
 {
-    (void)loose;
     const lr_bulk *solid = solid_of(self, item);
     return bounds_is_empty(solid->bounds) ||
            lr_place_shared(self, item, solid->key.low, make_geometry);

@@ -23,12 +23,7 @@ static sweep transform_sweep(const lr_pose *pose, uint32_t index)
 static sweep form_sweep(const lr_pose *pose, uint32_t index)
 {
     const lr_item *item = &pose->items.items[index];
-    if (item->kind != LR_SPHERE)
-        return (sweep){pose->transforms.items[item->form], pose->transforms.items[item->form]};
-    double r = fabs(item->sphere.radius);
-    lr_vec3 x = {r, 0, 0}, y = {0, r, 0}, z = {0, 0, r};
-    return (sweep){lr_transform_from_columns(x, y, z, item->sphere.center),
-                   lr_transform_from_columns(x, y, z, item->sphere.center2)};
+    return (sweep){lr_item_form(pose, item, false), lr_item_form(pose, item, true)};
 }
 
 static sweep view_sweep(const lr_pose *pose, uint32_t unused)
@@ -60,13 +55,17 @@ lr_moment lr_moment_at(const lr_shot *shot, double time)
 static lr_transform sweep_at(const lr_shot *shot, sweep_reader *read, uint32_t item, double time)
 {
     lr_moment moment = lr_moment_at(shot, time);
+    lr_bounding_ball thing =
+        shot->balls && read == transform_sweep ? shot->balls[item] : (lr_bounding_ball){0};
     sweep early = read(moment.earlier, item);
-    lr_transform from = lr_transform_blend(&early.open, &early.shut, time);
+    if (time == 0)
+        return early.open;
+    lr_transform from = lr_blend_about(&early.open, &early.shut, time, thing);
     if (moment.later == moment.earlier)
         return from;
     sweep late = read(moment.later, item);
-    lr_transform to = lr_transform_blend(&late.open, &late.shut, time);
-    return lr_transform_blend(&from, &to, moment.part);
+    lr_transform to = lr_blend_about(&late.open, &late.shut, time, thing);
+    return lr_blend_about(&from, &to, moment.part, thing);
 }
 
 static double note_step(const lr_transform *from, const lr_transform *to, lr_motion *motion)
@@ -92,21 +91,37 @@ static void add_motion(const lr_shot *shot, sweep_reader *read, uint32_t item, l
 
 lr_motion lr_item_motion(const lr_shot *shot, uint32_t item)
 {
+    const lr_item *items = shot->poses[0].items.items;
+    bool is_one_pose = shot->pose_count == 1;
     lr_motion motion = {0};
-    add_motion(shot, form_sweep, item, &motion);
-    for (; item != LR_NO_INDEX; item = shot->poses[0].items.items[item].parent)
-        add_motion(shot, transform_sweep, item, &motion);
+    if (!is_one_pose || items[item].kind == LR_SPHERE)
+        add_motion(shot, form_sweep, item, &motion);
+    for (; item != LR_NO_INDEX; item = items[item].parent)
+        if (!is_one_pose || items[item].transform != items[item].transform2)
+            add_motion(shot, transform_sweep, item, &motion);
     return motion;
+}
+
+static lr_transform from_origin(const lr_shot *shot, lr_transform to_scene)
+{
+    to_scene.m[0][3] -= shot->origin.x;
+    to_scene.m[1][3] -= shot->origin.y;
+    to_scene.m[2][3] -= shot->origin.z;
+    return to_scene;
 }
 
 static lr_transform carry_out(const lr_shot *shot, uint32_t item, double time,
                               lr_transform to_world)
 {
-    for (; item != LR_NO_INDEX; item = shot->poses[0].items.items[item].parent) {
+    const lr_item *items = shot->poses[0].items.items;
+    bool is_at_top = !items[item].scope;
+    for (; item != LR_NO_INDEX; item = items[item].parent) {
+        if (time == 0 && !items[item].transform)
+            continue;
         lr_transform outer = sweep_at(shot, transform_sweep, item, time);
         to_world = lr_compose(&outer, &to_world);
     }
-    return to_world;
+    return is_at_top ? from_origin(shot, to_world) : to_world;
 }
 
 lr_transform lr_item_to_world(const lr_shot *shot, uint32_t item, double time)
@@ -138,7 +153,7 @@ lr_view lr_view_at(const lr_shot *shot, double time)
     lr_moment moment = lr_moment_at(shot, time);
     const lr_view *a = moment.earlier->views, *b = moment.later->views;
     return (lr_view){
-        .to_world = sweep_at(shot, view_sweep, 0, time),
+        .to_world = from_origin(shot, sweep_at(shot, view_sweep, 0, time)),
         .focus = a->focus + (b->focus - a->focus) * moment.part,
         .half_height = a->half_height + (b->half_height - a->half_height) * moment.part,
         .lens_radius = a->lens_radius + (b->lens_radius - a->lens_radius) * moment.part};

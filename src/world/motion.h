@@ -1,5 +1,6 @@
 /* Where a shot's items are at any time from 0, as the shutter opens, to 1, as it shuts. Each level
- * of nesting is blended on its own, so a group that turns swings its members along arcs. */
+ * of nesting is blended on its own, so a group that turns swings its members along arcs. The world
+ * is measured from the shot's origin; for an item in a shared group, it is that group's space. */
 #ifndef LR_WORLD_MOTION_H
 #define LR_WORLD_MOTION_H
 

@@ -1,6 +1,9 @@
 /* Flattening a scene's groups and instances into one list of items. */
 #include "world/pose.h"
 
+#include "base/hash.h"
+#include "base/interrupt.h"
+#include "scene/graph.h"
 #include "scene/nesting.h"
 #include "world/own_space.h"
 #include "world/pane.h"
@@ -15,6 +18,9 @@ typedef struct {
     lr_pose *pose;
     lr_material_table *material_table;
     lr_error *error;
+    lr_sharing sharing;
+    lr_index_map groups; /* a shared group and what it inherits, to its number */
+    uint32_t scope;
 } capture;
 
 static bool add_transform(capture *self, const lr_transform *transform, uint32_t *index)
@@ -79,6 +85,11 @@ static bool describe_shape(capture *self, const lr_object_def *def, const lr_mat
     lr_transform form = kind->form ? kind->form(def) : lr_identity();
     if (fog)
         shrink_fog(def, &form);
+    if (def->kind == LR_BOX) {
+        item->box.corner = lr_transform_column(&form, 3);
+        item->box.size = (lr_vec3){form.m[0][0], form.m[1][1], form.m[2][2]};
+        return true;
+    }
     return add_transform(self, &form, &item->form) &&
            (!kind->bulk || add_bulk(self, kind->bulk(def), item));
 }
@@ -102,21 +113,10 @@ static bool describe(capture *self, const lr_object_def *def, const lr_inherited
            add_transform(self, &form, &item->form);
 }
 
-static bool add_object(capture *self, const lr_object *object, lr_inherited from)
+static bool add_object(capture *self, const lr_object *object, lr_inherited from);
+
+static bool add_members(capture *self, const lr_object_def *def, lr_inherited from)
 {
-    const lr_object_def *def = lr_object_definition(object);
-    lr_inherit(&from, def);
-    lr_item *item = &self->pose->items.items[self->pose->items.count];
-    memset(item, 0, sizeof *item);
-    item->kind = def->kind;
-    item->parent = from.parent;
-    item->entry = from.entry;
-    item->id = from.id;
-    item->hidden = from.hidden;
-    item->shadowless = from.shadowless;
-    from.parent = (uint32_t)self->pose->items.count++;
-    if (!describe(self, def, &from, item))
-        return false;
     size_t count = 0;
     const lr_object_class *kind = lr_class_of(def->kind);
     lr_object *const *members = kind->members ? kind->members(def, &count) : NULL;
@@ -126,26 +126,95 @@ static bool add_object(capture *self, const lr_object *object, lr_inherited from
     return true;
 }
 
-bool lr_pose_capture(lr_pose *pose, lr_material_table *material_table, const lr_scene *scene,
-                     lr_error *error)
+/* Makes the latest item place a shared group, whose items follow if they are not there yet. */
+static bool share(capture *self, const lr_object *object, lr_inherited from)
 {
-    capture self = {pose, material_table, error};
-    size_t placements;
-    bool captured = lr_scene_measure(scene, &placements, error) &&
-                    lr_array_reserve(&pose->items, placements, error) &&
-                    lr_array_push(&pose->transforms, lr_identity(), error);
-    for (size_t i = 0; captured && i < lr_scene_count(scene); i++) {
-        captured = add_object(&self, lr_scene_object(scene, i), lr_inherited_at_top(i));
+    lr_pose *pose = self->pose;
+    uint64_t flags = from.material_binds + 2U * from.hidden + 4U * from.shadowless;
+    uint64_t key = lr_mix64(lr_mix64((uintptr_t)object + flags) + (uintptr_t)from.material);
+    uint32_t item = from.parent, outer = self->scope,
+             number = lr_index_map_find(&self->groups, key);
+    if (number == LR_NO_INDEX) {
+        lr_shared_group group = {.first = item + 1, .level = 1};
+        number = self->scope = (uint32_t)pose->groups.count + 1;
+        from.parent = LR_NO_INDEX;
+        from.id = 0;
+        from.id_binds = false;
+        if (!lr_array_push(&pose->groups, group, self->error) ||
+            !lr_index_map_add(&self->groups, key, number, self->error) ||
+            !add_members(self, lr_object_definition(object), from))
+            return false;
+        pose->groups.items[number - 1].end = (uint32_t)pose->items.count;
+        self->scope = outer;
     }
+    pose->items.items[item].group = number;
+    if (outer && pose->groups.items[outer - 1].level <= pose->groups.items[number - 1].level)
+        pose->groups.items[outer - 1].level = pose->groups.items[number - 1].level + 1;
+    return true;
+}
+
+static bool add_object(capture *self, const lr_object *object, lr_inherited from)
+{
+    const lr_object_def *def = lr_object_definition(object);
+    lr_inherit(&from, def);
+    if (!lr_keep_going(self->error) || !lr_check_items(self->pose->items.count + 1, self->error) ||
+        !lr_array_reserve(&self->pose->items, 1, self->error))
+        return false;
+    lr_item *item = &self->pose->items.items[self->pose->items.count];
+    memset(item, 0, sizeof *item);
+    item->kind = def->kind;
+    item->parent = from.parent;
+    item->entry = from.entry;
+    item->id = from.id;
+    item->id_binds = from.id_binds;
+    item->scope = self->scope;
+    item->hidden = from.hidden;
+    item->shadowless = from.shadowless;
+    from.parent = (uint32_t)self->pose->items.count++;
+    if (!describe(self, def, &from, item))
+        return false;
+    return def->kind == LR_GROUP && lr_is_shared(&self->sharing, object, from.material)
+               ? share(self, object, from)
+               : add_members(self, def, from);
+}
+
+bool lr_pose_capture(lr_pose *pose, lr_material_table *material_table, const lr_scene *scene,
+                     size_t first, lr_error *error)
+{
+    capture self = {.pose = pose, .material_table = material_table, .error = error};
+    size_t end = lr_scene_count(scene), placements = 0;
+    for (size_t i = first; i < end; i++)
+        placements += lr_object_placements(lr_scene_object(scene, i));
+    bool captured =
+        lr_check_placements((int64_t)placements, error) &&
+        lr_plan_sharing(&self.sharing, scene, first, end, placements, error) &&
+        (self.sharing.containers.count || (lr_check_items(placements, error) &&
+                                           lr_array_reserve(&pose->items, placements, error))) &&
+        lr_array_push(&pose->transforms, lr_identity(), error);
+    for (size_t i = first; captured && i < end; i++)
+        captured = add_object(&self, lr_scene_object(scene, i), lr_inherited_at_top(i));
+    lr_sharing_free(&self.sharing);
+    lr_index_map_free(&self.groups);
     lr_index_map_free(&material_table->seen);
     lr_index_map_free(&material_table->maps.seen);
     return captured;
+}
+
+lr_transform lr_item_form(const lr_pose *pose, const lr_item *item, bool shut)
+{
+    if (item->kind != LR_SPHERE && item->kind != LR_BOX)
+        return pose->transforms.items[item->form];
+    bool is_box = item->kind == LR_BOX;
+    lr_vec3 size = is_box ? item->box.size : vec3_splat(fabs(item->sphere.radius));
+    lr_vec3 at = is_box ? item->box.corner : shut ? item->sphere.center2 : item->sphere.center;
+    return (lr_transform){{{size.x, 0, 0, at.x}, {0, size.y, 0, at.y}, {0, 0, size.z, at.z}}};
 }
 
 void lr_pose_free(lr_pose *pose)
 {
     for (size_t i = 0; i < pose->bulks.count; i++)
         lr_release(pose->bulks.items[i]);
+    free(pose->groups.items);
     free(pose->bulks.items);
     free(pose->transforms.items);
     free(pose->items.items);

@@ -6,39 +6,56 @@
 #include "scene/objects/class.h"
 #include "world/light_item.h"
 #include "world/material_table.h"
+#include "world/sharing.h"
 
 /* One placement of an object. Groups and instances come before their contents. */
 typedef struct {
     lr_object_kind kind;
-    uint32_t parent; /* LR_NO_INDEX at the top */
+    uint32_t parent; /* LR_NO_INDEX at the top of the scene, or of a shared group */
     uint32_t entry;  /* the place in the scene that it descends from */
-    int32_t id;
+    int32_t id;      /* in a shared group, 0 if it takes that of what places the group */
     /* Indices of transforms, where 0 is the identity. See lr_object_class for the form. */
     uint32_t transform, transform2, form;
     uint32_t material;
     uint32_t material_mask; /* all ones if a triangle's own material index is added */
     uint32_t bulk;
-    bool hidden, shadowless;
+    /* Shared groups, counted from 1, or 0: the one that it is in, and the one that it places. */
+    uint32_t scope, group;
+    bool hidden, shadowless, id_binds;
     union {
         lr_unit_shape unit_shape;
         struct {
             lr_vec3 center, center2;
             double radius;
         } sphere;
+        struct {
+            lr_vec3 corner, size; /* in place of a form, which takes twice the memory */
+        } box;
         lr_light_item light;
     };
 } lr_item;
 
+/* Its items follow the first item that places it. */
+typedef struct {
+    uint32_t first, end;
+    uint32_t level;   /* 1 more than any shared group inside it */
+    lr_bounds bounds; /* only if anything in the shot turns */
+} lr_shared_group;
+
 typedef struct {
     LR_ARRAY(lr_item) items;
+    LR_ARRAY(lr_shared_group) groups;
     LR_ARRAY(lr_transform) transforms;
     LR_ARRAY(lr_bulk *) bulks;
     lr_view views[2]; /* as the shutter opens and as it shuts */
 } lr_pose;
 
-/* `material_table` is filled for the first pose, and is scratch for the others. */
+/* Of the scene's objects from place `first` on. `material_table` is filled for the first pose, and
+ * is scratch for the others. */
 bool lr_pose_capture(lr_pose *pose, lr_material_table *material_table, const lr_scene *scene,
-                     lr_error *error);
+                     size_t first, lr_error *error);
+/* The unit shape to the item's own space, as the shutter opens or as it shuts. */
+lr_transform lr_item_form(const lr_pose *pose, const lr_item *item, bool shut);
 void lr_pose_free(lr_pose *pose);
 
 #endif

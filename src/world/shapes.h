@@ -6,4 +6,8 @@
 
 bool lr_place_shapes(lr_builder *self);
 
+#define X(KIND, name, placement) bool lr_place_##placement(lr_builder *self, uint32_t item);
+LR_OBJECT_KINDS(X) // NOLINT(readability-redundant-declaration): kinds share placements
+#undef X
+
 #endif

@@ -1,16 +1,27 @@
 #include "world/shot.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/threads.h"
 #include "scene/key.h"
+#include "world/layout.h"
+
+#include <string.h>
 
 static void clear_shot(void *self)
 {
     lr_shot *shot = self;
+    if (shot->source) {
+        lr_release(shot->source);
+        return;
+    }
+    lr_cache_put(&shot->world, NULL);
+    free(shot->balls);
     for (int i = 0; i < shot->pose_count; i++)
         lr_pose_free(&shot->poses[i]);
     lr_material_table_free(&shot->material_table);
     lr_sky_free(&shot->sky);
+    lr_release(shot->cache);
 }
 
 static bool check_camera(const lr_camera *camera, lr_error *error)
@@ -20,41 +31,71 @@ static bool check_camera(const lr_camera *camera, lr_error *error)
     return lr_camera_check(camera, error);
 }
 
-static bool capture(lr_pose *pose, lr_material_table *material_table, const lr_scene *scene,
-                    const lr_camera *camera, lr_error *error)
+static void set_views(lr_pose *pose, const lr_camera *camera)
 {
     pose->views[0] = lr_camera_view(camera, false);
     pose->views[1] = lr_camera_view(camera, true);
-    return lr_pose_capture(pose, material_table, scene, error);
 }
 
-lr_shot *lr_shot_capture(const lr_scene *scene, const lr_camera *camera, lr_error *error)
+/* `camera` is NULL in a shot for queries. */
+static lr_shot *capture(const lr_scene *scene, size_t first, const lr_camera *camera,
+                        lr_error *error)
 {
-    lr_shot *shot =
-        check_camera(camera, error) ? lr_handle_create(sizeof *shot, clear_shot, error) : NULL;
+    lr_shot *shot = lr_handle_create(sizeof *shot, clear_shot, error);
     if (!shot)
         return NULL;
+    lr_camera at_origin = lr_camera_defaults();
     shot->pose_count = 1;
-    shot->projection = camera->projection;
-    if (!capture(&shot->poses[0], &shot->material_table, scene, camera, error) ||
-        !lr_sky_capture(&shot->sky, &shot->material_table.maps, lr_scene_definition(scene),
-                        error)) {
+    shot->is_for_queries = !camera;
+    shot->cache = first ? NULL : lr_retain(lr_scene_cache_of(scene));
+    shot->projection = (camera ? camera : &at_origin)->projection;
+    set_views(shot->poses, camera ? camera : &at_origin);
+    if (!lr_pose_capture(shot->poses, &shot->material_table, scene, first, error) ||
+        !lr_measure_turning(shot, 1, error)) {
         lr_release(shot);
         return NULL;
     }
+    shot->origin = lr_choose_origin(shot, camera != NULL);
     return shot;
+}
+
+lr_shot *lr_shot_for_queries(const lr_scene *scene, size_t first, lr_error *error)
+{
+    return capture(scene, first, NULL, error);
 }
 
 lr_shot *lr_shot_create(const lr_scene *scene, const lr_camera *camera, lr_error *error)
 {
     double started = lr_now();
-    lr_shot *shot = lr_shot_capture(scene, camera, error);
-    if (!shot || !lr_key_add_pose(&shot->key, scene, camera, true, error)) {
+    lr_shot *shot = check_camera(camera, error) ? capture(scene, 0, camera, error) : NULL;
+    if (!shot ||
+        !lr_sky_capture(&shot->sky, &shot->material_table.maps, lr_scene_definition(scene),
+                        error) ||
+        !lr_key_add_pose(&shot->key, scene, camera, true, error)) {
         lr_release(shot);
         return NULL;
     }
     shot->capture_seconds = lr_now() - started;
     return shot;
+}
+
+lr_shot *lr_shot_with_camera(lr_shot *shot, const lr_camera *camera, lr_error *error)
+{
+    lr_shot *source = shot->source ? shot->source : shot;
+    lr_shot *made =
+        check_camera(camera, error) ? lr_handle_create(sizeof *made, clear_shot, error) : NULL;
+    if (!made)
+        return NULL;
+    size_t start = sizeof made->handle;
+    memcpy((char *)made + start, (char *)source + start, offsetof(lr_shot, world) - start);
+    source->started = made->started = true;
+    made->source = lr_retain(source);
+    made->projection = camera->projection;
+    for (int i = 0; i < made->pose_count; i++)
+        set_views(&made->poses[i], camera);
+    lr_key_add_value(&made->key, made->poses[0].views);
+    lr_key_add_value(&made->key, made->projection);
+    return made;
 }
 
 static size_t primitive_count(const lr_pose *pose, const lr_item *item)
@@ -74,7 +115,7 @@ static bool check_structure(const lr_pose *first, const lr_pose *later, lr_error
                        first->items.count, later->items.count);
     for (size_t i = 0; i < first->items.count; i++) {
         const lr_item *a = &first->items.items[i], *b = &later->items.items[i];
-        if (a->kind != b->kind || a->parent != b->parent ||
+        if (a->kind != b->kind || a->parent != b->parent || a->group != b->group ||
             primitive_count(first, a) != primitive_count(later, b))
             return lr_fail(error, LR_ERROR_ARGUMENT, "%s, but object %u changes its kind or size",
                            rule, a->entry + 1);
@@ -98,9 +139,11 @@ bool lr_shot_add_pose(lr_shot *shot, const lr_scene *scene, const lr_camera *cam
     lr_material_table scratch = {0};
     double started = lr_now();
     lr_key key = shot->key;
-    bool added = capture(pose, &scratch, scene, camera, error) &&
+    set_views(pose, camera);
+    bool added = lr_pose_capture(pose, &scratch, scene, 0, error) &&
                  check_structure(&shot->poses[0], pose, error) &&
-                 lr_key_add_pose(&key, scene, camera, false, error);
+                 lr_key_add_pose(&key, scene, camera, false, error) &&
+                 lr_measure_turning(shot, shot->pose_count + 1, error);
     lr_material_table_free(&scratch);
     shot->capture_seconds += lr_now() - started;
     if (!added) {

@@ -2,6 +2,7 @@
 #ifndef LR_WORLD_SHOT_H
 #define LR_WORLD_SHOT_H
 
+#include "base/pivot.h"
 #include "world/background.h"
 #include "world/pose.h"
 
@@ -13,12 +14,19 @@ struct lr_shot {
     lr_projection projection;
     int pose_count;
     lr_pose poses[LR_MAX_POSES];
+    lr_vec3 origin;          /* see layout.h */
+    lr_bounding_ball *balls; /* by item, for those that turn; NULL if none does */
+    bool is_for_queries;
+    lr_scene_cache *cache; /* may be NULL */
+    /* A shot with another camera borrows all else from its source, which keeps their one world. */
+    lr_shot *source;
     lr_key key; /* of the scene and the camera */
     double capture_seconds;
+    lr_cache_slot world;
     atomic_bool started; /* a job reads it, so it may no longer change */
 };
 
-/* A shot with no key, for ray queries. */
-lr_shot *lr_shot_capture(const lr_scene *scene, const lr_camera *camera, lr_error *error);
+/* Of the objects from place `first` on, with no key, camera or sky. */
+lr_shot *lr_shot_for_queries(const lr_scene *scene, size_t first, lr_error *error);
 
 #endif

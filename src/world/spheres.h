@@ -4,6 +4,9 @@
 
 #include "world/builder.h"
 
-bool lr_place_spheres(lr_builder *self);
+/* Places giants, and merges all that it can. */
+bool lr_merge_spheres(lr_builder *self);
+/* Makes an instance of an item that was left, if it is a sphere or a set. */
+bool lr_place_spheres(lr_builder *self, uint32_t item);
 
 #endif

@@ -1,8 +1,16 @@
 #include "world/tree.h"
 
-#include "base/vec3.h"
+/* A refitted tree may be this much looser than it was when built. */
+static const double MAX_LOOSENING = 1.4;
 
-#include <string.h>
+/* A walk over a tree that writes its leaves. */
+typedef struct {
+    lr_tree *tree;
+    const lr_geometry *geometry; /* NULL for a tree of instances, whose leaves hold ids alone */
+    const uint32_t *order;       /* a new tree's ids, */
+    const lr_tree *old;          /* or the tree that is being refitted */
+    double box_area, primitive_area;
+} filling;
 
 static void clear_tree(void *self)
 {
@@ -11,147 +19,158 @@ static void clear_tree(void *self)
     free(tree->leaves);
 }
 
-static const float *move_of(const lr_geometry *geometry, size_t sphere, size_t segment)
+/* The ids lie in `order` or in a leaf, so may be marked or not. */
+static uint32_t id_at(const void *ids, size_t place)
 {
-    return geometry->moves + 3 * (sphere * geometry->segments + segment);
+    uint32_t id;
+    memcpy(&id, (const char *)ids + place * sizeof id, sizeof id);
+    return id & ~LR_LEAF_ID_MARK;
 }
 
-static const float *corner_of(const lr_geometry *geometry, size_t triangle, size_t corner)
+/* Gives the bounds of its primitives, whole, and whether any differs from the old tree's. */
+static lr_extent fill_leaf(filling *self, uint32_t link, bool *changed)
 {
-    return geometry->vertices + 3 * (size_t)geometry->indices[3 * triangle + corner];
+    lr_tree *tree = self->tree;
+    size_t first = lr_leaf_first(link), size = lr_leaf_size(link);
+    const void *ids = self->old ? (const void *)(self->old->leaves + first * self->old->fields)
+                                : self->order + first;
+    float *leaf = tree->leaves + first * tree->fields;
+    lr_extent bounds = lr_empty_extent();
+    for (size_t i = 0; i < size; i++) {
+        uint32_t id = id_at(ids, i), marked = id | LR_LEAF_ID_MARK;
+        memcpy(leaf + i, &marked, sizeof marked);
+        if (!self->geometry)
+            continue;
+        lr_write_primitive(self->geometry, id, leaf + LR_LEAF_SHAPE * size + i, size);
+        lr_extent own = lr_primitive_extent(self->geometry, id);
+        if (tree->is_turned) {
+            lr_box box = lr_box_of(own, id);
+            own = lr_turned_extent(&tree->axes, lr_primitive_hulls(self->geometry), &box);
+        }
+        self->primitive_area += lr_extent_area(own);
+        bounds = lr_joined(bounds, own);
+    }
+    *changed = self->old && (self->old->fields != tree->fields ||
+                             memcmp(leaf, ids, size * tree->fields * sizeof *leaf) != 0);
+    return bounds;
 }
 
-lr_vec3 lr_sphere_center(const lr_geometry *geometry, size_t sphere, double time)
+/* A box with nothing changed below it stays, since it may hold only pieces of its primitives. */
+static lr_extent fill_below(filling *self, uint32_t link, bool *changed)
 {
-    lr_vec3 center = vec3_from_floats(geometry->spheres + 4 * sphere);
-    for (uint32_t i = 0; i < geometry->segments; i++) {
-        double part = fmax(0, fmin(time * geometry->segments - i, 1));
-        center = vec3_add(center, vec3_scale(vec3_from_floats(move_of(geometry, sphere, i)), part));
-    }
-    return center;
-}
-
-static lr_bounds primitive_bounds(const lr_geometry *geometry, size_t primitive)
-{
-    lr_bounds bounds = bounds_empty();
-    if (geometry->kind == LR_GEOMETRY_TRIANGLES) {
-        for (size_t i = 0; i < 3; i++)
-            bounds = bounds_with_point(bounds, vec3_from_floats(corner_of(geometry, primitive, i)));
-        return bounds;
-    }
-    if (geometry->rows) {
-        lr_hull hull = geometry->hull(geometry->rows + primitive * geometry->row_size);
-        for (size_t i = 0; i < 3; i++)
-            bounds = bounds_union(
-                bounds, bounds_around(vec3_from_floats(hull.corners[i]), vec3_splat(hull.radius)));
-        return bounds;
-    }
-    lr_vec3 center = vec3_from_floats(geometry->spheres + 4 * primitive);
-    lr_vec3 reach = vec3_splat(fabsf(geometry->spheres[4 * primitive + 3]));
-    bounds = bounds_around(center, reach);
-    for (uint32_t i = 0; i < geometry->segments; i++) {
-        center = vec3_add(center, vec3_from_floats(move_of(geometry, primitive, i)));
-        bounds = bounds_union(bounds, bounds_around(center, reach));
+    if (link & LR_LINK_LEAF)
+        return fill_leaf(self, link, changed);
+    size_t width = self->tree->width;
+    float *node = self->tree->nodes + link * LR_NODE_FIELDS * width;
+    lr_extent bounds = lr_empty_extent();
+    *changed = false;
+    for (size_t i = 0; i < width && node[LR_NODE_HALF_EXTENT * width + i] > 0; i++) {
+        bool differs;
+        memcpy(&link, node + LR_NODE_LINK * width + i, sizeof link);
+        lr_extent child = fill_below(self, link, &differs);
+        if (differs)
+            lr_set_child_box(node + i, width, child);
+        else
+            child = lr_child_box(node + i, width);
+        self->box_area += lr_extent_area(child);
+        bounds = lr_joined(bounds, child);
+        *changed |= differs;
     }
     return bounds;
 }
 
-static void spread(const float *values, size_t count, float *place, size_t stride)
+/* Gives the tree's looseness: the area of its boxes, over that of what they must hold. */
+static double fill(filling *self)
 {
-    for (size_t i = 0; i < count; i++)
-        place[i * stride] = values[i];
+    bool unused;
+    double root_area = lr_extent_area(fill_below(self, self->tree->root, &unused));
+    return self->box_area / (root_area + self->primitive_area + 1e-60);
 }
 
-/* `geometry` is NULL for a tree of instances, whose leaves hold ids alone. */
-static void fill_leaf(lr_tree *tree, const lr_geometry *geometry, const uint32_t *order,
-                      uint32_t link)
+/* Takes over the nodes of `layout`, and adds room for leaves. */
+static lr_tree *create(const lr_tree *layout, lr_error *error)
 {
-    size_t first = lr_leaf_first(link), size = lr_leaf_size(link);
-    for (size_t i = 0; i < size; i++) {
-        size_t primitive = order[first + i];
-        uint32_t id = order[first + i] | LR_LEAF_ID_MARK;
-        float *place = tree->leaves + first * tree->fields + i;
-        memcpy(place, &id, sizeof id);
-        if (!geometry)
-            continue;
-        place += LR_LEAF_SHAPE * size;
-        if (geometry->kind == LR_GEOMETRY_TRIANGLES) {
-            for (size_t corner = 0; corner < 3; corner++)
-                spread(corner_of(geometry, primitive, corner), 3, place + 3 * corner * size, size);
-            continue;
-        }
-        if (geometry->rows) {
-            spread(geometry->rows + primitive * geometry->row_size, geometry->row_size, place,
-                   size);
-            continue;
-        }
-        spread(geometry->spheres + 4 * primitive, 4, place, size);
-        if (geometry->segments)
-            spread(move_of(geometry, primitive, 0), 3 * (size_t)geometry->segments,
-                   place + 4 * size, size);
-    }
-}
-
-static void fill_leaves(lr_tree *tree, const lr_geometry *geometry, const uint32_t *order,
-                        size_t width, uint32_t link)
-{
-    if (link & LR_LINK_LEAF) {
-        fill_leaf(tree, geometry, order, link);
-        return;
-    }
-    const float *node = tree->nodes + link * LR_NODE_FIELDS * width;
-    for (size_t i = 0; i < width && node[LR_NODE_HALF_EXTENT * width + i] > 0; i++) {
-        memcpy(&link, node + LR_NODE_LINK * width + i, sizeof link);
-        fill_leaves(tree, geometry, order, width, link);
-    }
-}
-
-static lr_tree *build(lr_builder *self, const lr_geometry *geometry, lr_box *boxes, size_t count,
-                      lr_bvh_shape shape, size_t fields)
-{
-    lr_bvh bvh;
-    if (!lr_bvh_build(boxes, count, shape, self->effort, &bvh, self->error))
-        return NULL;
-    float *leaves = lr_alloc(count * fields + LR_BVH_MAX_WIDTH, sizeof *leaves, self->error);
-    lr_tree *tree = leaves ? lr_handle_create(sizeof *tree, clear_tree, self->error) : NULL;
-    if (tree) {
-        tree->root = bvh.root;
-        tree->fields = fields;
-        tree->nodes = bvh.nodes;
-        tree->leaves = leaves;
-        fill_leaves(tree, geometry, bvh.order, (size_t)shape.width, bvh.root);
-    } else {
+    float *leaves =
+        lr_alloc(layout->places * layout->fields + LR_BVH_MAX_WIDTH, sizeof *leaves, error);
+    lr_tree *tree = leaves ? lr_handle_create(sizeof *tree, clear_tree, error) : NULL;
+    if (!tree) {
         free(leaves);
-        lr_free_aligned(bvh.nodes);
+        lr_free_aligned(layout->nodes);
+        return NULL;
     }
+    size_t start = offsetof(lr_tree, root);
+    memcpy((char *)tree + start, (const char *)layout + start, sizeof *tree - start);
+    tree->leaves = leaves;
+    return tree;
+}
+
+static lr_tree *build(lr_builder *self, const lr_geometry *geometry, lr_boxes *boxes,
+                      lr_hulls hulls, lr_bvh_shape shape)
+{
+    lr_tree layout = {.width = (size_t)self->width,
+                      .fields = geometry ? lr_leaf_fields(geometry) : 1,
+                      .primitives = boxes->count};
+    layout.is_turned = lr_choose_axes(boxes->items, boxes->count, hulls, &layout.axes);
+    for (lr_box *box = boxes->items; layout.is_turned && box < boxes->items + boxes->count; box++)
+        *box = lr_box_of(lr_turned_extent(&layout.axes, hulls, box), box->id);
+    if (!lr_presplit(boxes, hulls, layout.is_turned ? &layout.axes : NULL, self->effort.cancel,
+                     self->error)) {
+        free(boxes->items);
+        return NULL;
+    }
+    lr_bvh bvh;
+    if (!lr_bvh_build(boxes->items, boxes->count, shape, self->effort, &bvh, self->error))
+        return NULL;
+    layout.root = bvh.root;
+    layout.nodes = bvh.nodes;
+    layout.node_count = bvh.node_count;
+    layout.places = boxes->count;
+    lr_tree *tree = create(&layout, self->error);
+    if (tree)
+        tree->looseness = fill(&(filling){.tree = tree, .geometry = geometry, .order = bvh.order});
     free(bvh.order);
     return tree;
 }
 
-lr_tree *lr_geometry_tree(lr_builder *self, lr_geometry *geometry)
+static lr_tree *build_over(lr_builder *self, const lr_geometry *geometry)
 {
-    lr_box *boxes = lr_alloc_raw(geometry->count, sizeof *boxes, self->error);
-    if (!boxes)
+    lr_boxes boxes = {lr_alloc_raw(geometry->count, sizeof(lr_box), self->error), geometry->count,
+                      geometry->count};
+    if (!boxes.items)
         return NULL;
-    geometry->bounds = bounds_empty();
-    for (size_t i = 0; i < geometry->count; i++) {
-        lr_bounds bounds = primitive_bounds(geometry, i);
-        geometry->bounds = bounds_union(geometry->bounds, bounds);
-        boxes[i] = lr_box_from_bounds(bounds, (uint32_t)i);
-    }
-    size_t fields = geometry->kind == LR_GEOMETRY_TRIANGLES
-                        ? LR_TRIANGLE_FIELDS
-                        : LR_SPHERE_FIELDS + 3 * (size_t)geometry->segments;
-    if (geometry->rows)
-        fields = LR_LEAF_SHAPE + geometry->row_size;
+    for (uint32_t i = 0; i < geometry->count; i++)
+        boxes.items[i] = lr_box_of(lr_primitive_extent(geometry, i), i);
     lr_bvh_shape shape = {.width = self->width,
                           .leaf_size = (size_t)self->width,
-                          .split_size = self->width > 8 ? 8 : 4};
-    return build(self, geometry, boxes, geometry->count, shape, fields);
+                          .split_size = self->width > 8 ? 8 : 4,
+                          .leaf_cost = 0.5F,
+                          .primitive_cost = 1 / (float)self->width};
+    return build(self, geometry, &boxes, lr_primitive_hulls(geometry), shape);
 }
 
-lr_tree *lr_instance_tree(lr_builder *self, lr_box *boxes, size_t count)
+lr_tree *lr_geometry_tree(lr_builder *self, const lr_geometry *geometry, const lr_tree *similar)
+{
+    if (!similar || similar->width != (size_t)self->width || similar->primitives != geometry->count)
+        return build_over(self, geometry);
+    lr_tree layout = {0};
+    size_t start = offsetof(lr_tree, root),
+           floats = similar->node_count * LR_NODE_FIELDS * similar->width;
+    memcpy((char *)&layout + start, (const char *)similar + start, sizeof layout - start);
+    layout.fields = lr_leaf_fields(geometry);
+    layout.nodes = lr_alloc_aligned(floats, sizeof(float), self->error);
+    if (!layout.nodes)
+        return NULL;
+    memcpy(layout.nodes, similar->nodes, floats * sizeof(float));
+    lr_tree *tree = create(&layout, self->error);
+    if (!tree || fill(&(filling){.tree = tree, .geometry = geometry, .old = similar}) <=
+                     MAX_LOOSENING * similar->looseness)
+        return tree;
+    lr_release(tree);
+    return build_over(self, geometry);
+}
+
+lr_tree *lr_instance_tree(lr_builder *self, lr_boxes *boxes, lr_hulls hulls)
 {
     lr_bvh_shape shape = {.width = self->width, .leaf_size = 1, .split_size = 1};
-    return build(self, NULL, boxes, count, shape, 1);
+    return build(self, NULL, boxes, hulls, shape);
 }

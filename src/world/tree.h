@@ -2,11 +2,14 @@
 #ifndef LR_WORLD_TREE_H
 #define LR_WORLD_TREE_H
 
+#include "accel/presplit.h"
 #include "world/builder.h"
+#include "world/primitives.h"
 
-/* Each gives a new handle. */
-lr_tree *lr_geometry_tree(lr_builder *self, lr_geometry *geometry);
-lr_tree *lr_instance_tree(lr_builder *self, lr_box *boxes, size_t count);
-lr_vec3 lr_sphere_center(const lr_geometry *geometry, size_t sphere, double time);
+/* Each gives a new handle. `similar` may be NULL; if it is over as many primitives, it is refitted,
+ * unless that makes a much worse tree. */
+lr_tree *lr_geometry_tree(lr_builder *self, const lr_geometry *geometry, const lr_tree *similar);
+/* Takes over the boxes. */
+lr_tree *lr_instance_tree(lr_builder *self, lr_boxes *boxes, lr_hulls hulls);
 
 #endif

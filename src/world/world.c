@@ -2,12 +2,12 @@
 
 #include "base/transform.h"
 #include "world/geometry.h"
+#include "world/groups.h"
 #include "world/lights.h"
 #include "world/own_space.h"
-#include "world/shapes.h"
 #include "world/sky.h"
-#include "world/spheres.h"
-#include "world/tree.h"
+
+#include <string.h>
 
 static bool add_views(lr_builder *self)
 {
@@ -25,76 +25,22 @@ static bool add_views(lr_builder *self)
     return true;
 }
 
-static bool bound_instance(lr_builder *self, const lr_instance *instance, lr_bounds *bounds)
+static void clear_world(void *self)
 {
-    const lr_world *world = self->world;
-    lr_bounds local = world->geometries.items[instance->geometry].bounds;
-    *bounds = bounds_empty();
-    for (uint32_t i = 0; i <= instance->track.segments; i++) {
-        lr_transform to_world = lr_transform_of(&world->matrices.items[instance->track.first + i]);
-        lr_bounds placed = lr_transform_bounds(&to_world, local);
-        lr_transform corners =
-            lr_transform_from_columns(placed.min, placed.max, placed.min, placed.max);
-        if (!lr_check_fits(self, &corners))
-            return false;
-        *bounds = bounds_union(*bounds, placed);
-    }
-    return true;
-}
-
-static bool add_instance_tree(lr_builder *self)
-{
-    lr_world *world = self->world;
-    lr_box *boxes = lr_alloc_raw(world->instances.count, sizeof *boxes, self->error);
-    bool listed = boxes != NULL;
-    size_t count = 0;
-    for (uint32_t i = 0; listed && i < world->instances.count; i++) {
-        const lr_instance *instance = &world->instances.items[i];
-
-        lr_bounds bounds;
-        listed = bound_instance(self, instance, &bounds);
-        if (world->geometries.items[instance->geometry].is_tested_first)
-            listed = listed && lr_array_push(&world->always, i, self->error);
-        else
-            boxes[count++] = lr_box_from_bounds(bounds, i);
-    }
-    if (listed && count > 1) {
-        world->tree = lr_instance_tree(self, boxes, count);
-        return world->tree != NULL;
-    }
-    listed = listed && (!count || lr_array_push(&world->always, boxes[0].id, self->error));
-    free(boxes);
-    return listed;
-}
-
-lr_world *lr_world_build(const lr_shot *shot, int width, lr_effort effort, lr_error *error)
-{
-    lr_world *world = lr_alloc(1, sizeof *world, error);
-    if (!world)
-        return NULL;
-    world->shot = shot;
-    world->material_table = &shot->material_table;
-    lr_builder self = {world, shot, width, effort, error, {0}};
-    lr_transform identity = lr_identity();
-    bool built = lr_array_push(&world->matrices, lr_matrix_of(&identity), error) &&
-                 add_views(&self) && lr_place_spheres(&self) && lr_place_shapes(&self) &&
-                 add_instance_tree(&self) && lr_add_own_spaces(&self) && lr_list_lights(&self) && lr_measure_sky(&self);
-    lr_index_map_free(&self.shared);
-    if (built)
-        return world;
-    lr_world_free(world);
-    return NULL;
-}
-
-void lr_world_free(lr_world *world)
-{
-    if (!world)
+    lr_world *world = self;
+    free(world->views.items);
+    if (world->source) {
+        lr_release(world->source);
         return;
+    }
     for (size_t i = 0; i < world->geometries.count; i++)
         lr_release(world->geometries.items[i].tree);
     for (size_t i = 0; i < world->memory.count; i++)
         free(world->memory.items[i]);
+    for (size_t i = 0; i < world->handles.count; i++)
+        lr_release(world->handles.items[i]);
     lr_release(world->tree);
+    free(world->handles.items);
     free(world->geometries.items);
     free(world->instances.items);
     free(world->matrices.items);
@@ -105,9 +51,69 @@ void lr_world_free(lr_world *world)
     free(world->suns.items);
     lr_release(world->sky_density.owner);
     lr_release(world->daylight);
-    free(world->views.items);
     free(world->memory.items);
-    free(world);
+}
+
+void lr_world_free(lr_world *world)
+{
+    lr_release(world);
+}
+
+/* Lights are listed before the insides of shared groups are placed, as those have no one place. */
+static lr_world *build(const lr_shot *shot, int width, lr_effort effort, lr_error *error)
+{
+    lr_world *world = lr_handle_create(sizeof *world, clear_world, error);
+    if (!world)
+        return NULL;
+    world->width = width;
+    world->shot = shot;
+    world->origin = shot->origin;
+    world->material_table = &shot->material_table;
+    lr_builder self = {.world = world,
+                       .shot = shot,
+                       .width = width,
+                       .effort = effort,
+                       .error = error,
+                       .cache = shot->cache,
+                       .is_placed = lr_alloc(shot->poses[0].items.count, sizeof(bool), error)};
+    lr_transform identity = lr_identity();
+    bool built = self.is_placed &&
+                 lr_array_push(&world->matrices, lr_matrix_of(&identity), error) &&
+                 add_views(&self) && lr_place_items(&self) && lr_add_own_spaces(&self) &&
+                 (shot->is_for_queries || (lr_list_lights(&self) && lr_measure_sky(&self))) &&
+                 lr_finish_instances(&self);
+    lr_index_map_free(&self.shared);
+    free(self.is_placed);
+    if (built)
+        return world;
+    lr_release(world);
+    return NULL;
+}
+
+lr_world *lr_world_build(const lr_shot *shot, int width, lr_effort effort, lr_error *error)
+{
+    if (!shot->source)
+        return build(shot, width, effort, error);
+    lr_world *source = lr_cache_get(&shot->source->world);
+    if (!source || source->width != width) {
+        lr_release(source);
+        source = build(shot->source, width, effort, error);
+        lr_cache_put(&shot->source->world, source);
+    }
+    lr_world *world = source ? lr_handle_create(sizeof *world, clear_world, error) : NULL;
+    if (!world) {
+        lr_release(source);
+        return NULL;
+    }
+    size_t start = sizeof world->handle;
+    memcpy((char *)world + start, (char *)source + start, sizeof *world - start);
+    memset(&world->views, 0, sizeof world->views);
+    world->source = source;
+    world->shot = shot;
+    if (add_views(&(lr_builder){.world = world, .shot = shot, .error = error}))
+        return world;
+    lr_release(world);
+    return NULL;
 }
 
 static lr_owner owner_of(const lr_geometry *geometry, uint32_t primitive)
@@ -120,14 +126,37 @@ static lr_owner owner_of(const lr_geometry *geometry, uint32_t primitive)
     return geometry->owners[low];
 }
 
+lr_hit_owner lr_owner_of_hit(const lr_world *world, uint32_t instance,
+                             const uint32_t groups[LR_MAX_LEVELS], uint32_t primitive)
+{
+    const lr_item *items = world->shot->poses[0].items.items;
+    const lr_instance *placed = &world->instances.items[instance];
+    const lr_geometry *geometry = &world->geometries.items[placed->geometry];
+    lr_owner owner = {0, placed->item};
+    if (owner.item == LR_NO_INDEX)
+        owner = owner_of(geometry, primitive);
+    const lr_item *item = &items[owner.item];
+    lr_hit_owner found = {item->id, item->entry, geometry->element};
+    if (lr_class_of(item->kind)->bulk && geometry->tree)
+        found.element = primitive - owner.first;
+    while (placed->level) {
+        placed = &world->instances.items[groups[placed->level - 1]];
+        item = &items[placed->item];
+        found.entry = item->entry;
+        found.id = item->id_binds || !found.id ? item->id : found.id;
+    }
+    return found;
+}
+
 const lr_item *lr_world_identify(const lr_world *world, uint32_t instance, uint32_t primitive,
                                  size_t *element)
 {
     const lr_instance *placed = &world->instances.items[instance];
-    lr_owner owner = {0, placed->item};
-    if (owner.item == LR_NO_INDEX)
-        owner = owner_of(&world->geometries.items[placed->geometry], primitive);
+    const lr_geometry *geometry = &world->geometries.items[placed->geometry];
+    lr_owner owner =
+        placed->item == LR_NO_INDEX ? owner_of(geometry, primitive) : (lr_owner){0, placed->item};
     const lr_item *item = &world->shot->poses[0].items.items[owner.item];
-    *element = item->kind == LR_SPHERES || item->kind == LR_MESH ? primitive - owner.first : 0;
+    *element = lr_class_of(item->kind)->bulk && geometry->tree ? primitive - owner.first
+                                                               : geometry->element;
     return item;
 }

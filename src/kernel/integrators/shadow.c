@@ -30,6 +30,11 @@ INLINE void store_shadows(lr_batch *batch, const uint32_t *slots, vshadow s)
     STORE_FIELDS(row, batch->shadows, slots);
 }
 
+INLINE void set_horizons(lr_batch *batch, const uint32_t *slots, vf horizons)
+{
+    UNROLLED for (int i = 0; i < LANES; i++) batch->shadow_bank.horizons[slots[i]] = horizons[i];
+}
+
 void queue_shadow_ray(lr_batch *batch, const interaction *from, vm lanes, v3 weight,
                       const light_sample *light)
 {
@@ -41,6 +46,11 @@ void queue_shadow_ray(lr_batch *batch, const interaction *from, vm lanes, v3 wei
     vray ray = {spawn_origin(from, crosses), light->direction, light->tmax, vsplat_u(MISS)};
     avoid_terminator(from, light, crosses, &ray);
     store_rays(batch->shadow_bank.rays, from->slots, ray);
+    /* A glowing shape must be hit, and what lies just behind it casts no shadow. */
+    vf short_of_shape = vfma(v3_size(ray.origin) + ray.tmax, vsplat(-1e-5F),
+                             0.98F * light->distance * (ray.tmax / light->tmax));
+    set_horizons(batch, from->slots,
+                 vselect(vis(light->instance, LR_NO_INDEX), vsplat(FAR), short_of_shape));
     store_shadows(batch, from->slots,
                   (vshadow){weight, light->side, light->instance, light->primitive, ray.tmax});
     if (has_media(batch->world)) {
@@ -102,6 +112,8 @@ static void pass_on(lr_batch *batch, const interaction *isect, vshadow shadow, v
                (vray){spawn_origin(isect, vall_lanes()), isect->ray.direction, shadow.tmax,
                       vsplat_u(MISS)});
     store_shadows(batch, isect->slots, shadow);
+    set_horizons(batch, isect->slots,
+                 vgather(batch->shadow_bank.horizons, vload_u(isect->slots)) - isect->ray.tmax);
     note_crossing(batch, &batch->shadow_bank, isect, vno_lanes(), lanes);
     append(through, lanes & isect->live, vload_u(isect->slots));
 }

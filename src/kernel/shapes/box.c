@@ -60,6 +60,5 @@ static void box_surface(const surface_query *query, surface *found)
     map_faces(unit, size, on_x, on_y, is_high, found);
 }
 
-extern const shape_class box_shape PER_ISA(box_shape);
 const shape_class box_shape = {
     .leaf_distance = box_distance, .surface = box_surface, .is_flat = true};

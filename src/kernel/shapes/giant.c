@@ -33,6 +33,9 @@ static void giant_surface(const surface_query *query, surface *found)
     found->error =
         (vfma(v3_size(offset), vsplat(4), v3_size(point)) + 1e-6F * radius) * (4 * ROUNDING);
     face_sphere(outward, vsplat(giant->radius), query->textured, found);
+    found->tinted = giant->colors != NULL;
+    if (found->tinted)
+        found->tint = v3_splat(giant->colors);
 }
 
 const shape_class giant_shape = {.distance = giant_distance,

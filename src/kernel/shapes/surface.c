@@ -2,8 +2,8 @@
 
 #include "kernel/track.h"
 
-static void placed_surface(const lr_geometry *geometry, const vmatrix *to_world, const vray *ray,
-                           vf time, bool textured, surface *found)
+void placed_surface(const lr_geometry *geometry, const vmatrix *to_world, const vray *ray, vf time,
+                    bool textured, surface *found)
 {
     vmatrix inverse_t = inverse_transpose(to_world);
     vf stretch;
@@ -53,6 +53,26 @@ static v3 solid_point(const lr_geometry *geometry, const surface *found)
     return v3_add_scaled(found->point, v3_abs(found->normal), step);
 }
 
+/* Carries the instances' matrices out through the shared groups that the rays entered. */
+static void leave_groups(const lr_world *world, const ray_bank *bank, const uint32_t *slots,
+                         vu instance, vf time, vmatrix *to_world)
+{
+    for (;;) {
+        vu level = (vu)GATHER(lr_instance, level, world->instances.items, instance);
+        vm inside = ~vis(level, 0);
+        if (!vany(inside))
+            return;
+        vu place = vselect_u(inside, (level - 1) * SLOTS + vload_u(slots), vsplat_u(0));
+        instance = vselect_u(inside, (vu)vgather(bank->groups, place), instance);
+        LOAD_FIELDS(row, lr_instance, track, 4, world->instances.items, spill(instance).at);
+        vmatrix outer = track_at(world, (vu)vkeep(inside, NUMBER(row, track.first)),
+                                 (vu)vkeep(inside, NUMBER(row, track.segments)), time);
+        *to_world =
+            (vmatrix){matrix_vector(&outer, to_world->x), matrix_vector(&outer, to_world->y),
+                      matrix_vector(&outer, to_world->z), matrix_point(&outer, to_world->origin)};
+    }
+}
+
 void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry *geometry,
                   const uint32_t *slots, const vray *ray, surface *found)
 {
@@ -76,13 +96,19 @@ void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry
     found->material = material;
     found->inverted = vno_lanes();
     vf time = load_times(batch, slots);
-    if (vany(~vis(first, 0)) || geometry->only_instance == LR_NO_INDEX) {
+    if (vany(~vis(first, 0)) || geometry->only_instance == LR_NO_INDEX ||
+        world->instances.items[geometry->only_instance].level) {
         vmatrix to_world = track_at(world, first, segments, time);
+        if (world->has_groups)
+            leave_groups(world, bank, slots, found->instance, time, &to_world);
         placed_surface(geometry, &to_world, ray, time, textured, found);
     } else {
         shape_of(geometry->kind)
             ->surface(&(surface_query){geometry, ray, time, vsplat(0), textured}, found);
     }
     if (textured)
-        found->solid_point = solid_point(geometry, found);
+        found->solid_point =
+            v3_add(solid_point(geometry, found),
+                   (v3){vsplat((float)world->origin.x), vsplat((float)world->origin.y),
+                        vsplat((float)world->origin.z)});
 }

@@ -9,4 +9,8 @@
 void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry *geometry,
                   const uint32_t *slots, const vray *ray, surface *found) PER_ISA(find_surface);
 
+/* For rays in world space that hit `geometry` where `to_world` places it. */
+void placed_surface(const lr_geometry *geometry, const vmatrix *to_world, const vray *ray, vf time,
+                    bool textured, surface *found) PER_ISA(placed_surface);
+
 #endif

@@ -3,6 +3,7 @@
 #define LR_KERNEL_SHAPES_TRIANGLE_H
 
 #include "kernel/shapes/shape.h"
+#include "kernel/track.h"
 
 typedef struct {
     v3 a, b, c;
@@ -42,11 +43,16 @@ INLINE vf edge_side(vpair from, vpair to)
     return from.u * to.v - from.v * to.u;
 }
 
-INLINE vm pierces(const triangle_ray *ray, vtriangle triangle)
+/* The corners' weights where the ray meets the triangle's plane, times one factor. */
+INLINE v3 corner_weights(const triangle_ray *ray, vtriangle triangle)
 {
     vpair a = flatten(ray, triangle.a), b = flatten(ray, triangle.b), c = flatten(ray, triangle.c);
-    vf u = edge_side(b, c), v = edge_side(c, a), w = edge_side(a, b);
-    vf least = vmin(u, vmin(v, w)), most = vmax(u, vmax(v, w));
+    return (v3){edge_side(b, c), edge_side(c, a), edge_side(a, b)};
+}
+
+INLINE vm pierces(v3 weights)
+{
+    vf least = vmin(weights.x, vmin(weights.y, weights.z)), most = v3_largest(weights);
     /* Exactly one sign appears: with neither, the triangle is seen edge-on. */
     return vnegative(least) ^ vpositive(most);
 }
@@ -56,16 +62,34 @@ INLINE v3 triangle_normal(vtriangle triangle)
     return v3_cross(v3_sub(triangle.b, triangle.a), v3_sub(triangle.c, triangle.a));
 }
 
-INLINE vf triangle_distance(const vray *ray, vtriangle triangle)
+/* Adds HIT_BACK to the hit of a ray that meets the back. */
+INLINE vf triangle_distance(const vray *ray, vtriangle triangle, vu *hit)
 {
     v3 normal = triangle_normal(triangle);
-    return v3_dot(normal, v3_sub(triangle.a, ray->origin)) / v3_dot(normal, ray->direction);
+    vf slope = v3_dot(normal, ray->direction);
+    *hit |= ~(vu)slope & HIT_BACK;
+    return v3_dot(normal, v3_sub(triangle.a, ray->origin)) / slope;
 }
 
-INLINE vtriangle triangle_of(members leaf)
+INLINE vtriangle corners_at(members leaf, size_t first_field)
 {
-    return (vtriangle){field3(leaf, LR_LEAF_SHAPE), field3(leaf, LR_LEAF_SHAPE + 3),
-                       field3(leaf, LR_LEAF_SHAPE + 6)};
+    return (vtriangle){field3(leaf, first_field), field3(leaf, first_field + 3),
+                       field3(leaf, first_field + 6)};
+}
+
+INLINE vtriangle move_corners(vtriangle t, vtriangle moves, vf part)
+{
+    return (vtriangle){v3_add_scaled(t.a, moves.a, part), v3_add_scaled(t.b, moves.b, part),
+                       v3_add_scaled(t.c, moves.c, part)};
+}
+
+INLINE vtriangle triangle_of(members leaf, uint32_t segments, vf time)
+{
+    vtriangle t = corners_at(leaf, LR_LEAF_SHAPE);
+    for (uint32_t i = 0; i < segments; i++)
+        t = move_corners(t, corners_at(leaf, LR_TRIANGLE_FIELDS + 9 * (size_t)i),
+                         segment_progress(time, i, segments));
+    return t;
 }
 
 #endif

@@ -14,16 +14,27 @@ typedef struct {
     v3 inverse, offset, slope;
 } box_ray;
 
-INLINE box_ray prepare_for_boxes(const vray *ray)
+/* A point or a direction in the axes of the tree's boxes. */
+INLINE v3 in_axes_of(const lr_tree *tree, v3 a)
 {
-    v3 d = ray->direction, inverse = {safe_inverse(d.x), safe_inverse(d.y), safe_inverse(d.z)};
-    return (box_ray){inverse, v3_negate(v3_mul(ray->origin, inverse)), v3_abs(inverse)};
+    if (!tree->is_turned)
+        return a;
+    return (v3){v3_dot(v3_splat(tree->axes.rows[0]), a), v3_dot(v3_splat(tree->axes.rows[1]), a),
+                v3_dot(v3_splat(tree->axes.rows[2]), a)};
 }
 
-/* Errs toward a hit: boxes are grown by their own rounding, and this allows for the distances'. */
+INLINE box_ray prepare_for_boxes(const lr_tree *tree, const vray *ray)
+{
+    v3 origin = in_axes_of(tree, ray->origin), d = in_axes_of(tree, ray->direction);
+    v3 inverse = {safe_inverse(d.x), safe_inverse(d.y), safe_inverse(d.z)};
+    return (box_ray){inverse, v3_negate(v3_mul(origin, inverse)), v3_abs(inverse)};
+}
+
+/* Errs toward a hit: boxes are grown by their own rounding, and this allows for the distances'
+ * and for ties. */
 INLINE vm spans_overlap(vf enter, vf leave)
 {
-    return vless_equal(enter, leave * (1 + 16 * ROUNDING));
+    return vless_equal(enter, leave * (1 + 48 * ROUNDING));
 }
 
 INLINE vm enters_box(const box_ray *ray, vf tmax, vbox box, vf *distance)

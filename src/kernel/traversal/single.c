@@ -32,7 +32,7 @@ static void prepare_rays(const traversal *self)
     for (uint32_t i = 0; i < all->count; i += LANES) {
         indices rows = spill(vlane_numbers() + i);
         vray ray = load_rays(self->rays, all->slots + i);
-        box_ray b = prepare_for_boxes(&ray);
+        box_ray b = prepare_for_boxes(self->tree, &ray);
         vstore_rows8(all->for_boxes, 8, rows.at,
                      (vf[]){b.inverse.x, b.inverse.y, b.inverse.z, b.offset.x, b.offset.y,
                             b.offset.z, b.offset.z, b.offset.z});
@@ -46,54 +46,73 @@ static void prepare_rays(const traversal *self)
     }
 }
 
-INLINE void keep_nearest(const traversal *self, members leaf, vm closer, vf distances, ray_row *row)
+/* Of the primitives that beat the ray's hit, keeps the one that beats the others. */
+INLINE void keep_nearest(const traversal *self, uint32_t slot, vray ray, vm closer, vf distances,
+                         vu hits)
 {
-    if (!vany(closer))
+    unsigned lanes = vbits(closer);
+    if (!lanes)
         return;
-    distances = vselect(closer, distances, vsplat(INFINITY));
-    row->tmax = vlowest(distances);
-    row->hit = MISS;
-    for (unsigned ties = vbits(vless_equal(distances, vsplat(row->tmax))); ties;) {
-        uint32_t hit = bits_at(leaf.first + take_bit(&ties)) + self->id_to_hit;
-        row->hit = hit < row->hit ? hit : row->hit;
+    if (lanes & (lanes - 1)) {
+        ray.tmax = vsplat(vlowest(vselect(closer, distances, vsplat(INFINITY))));
+        lanes &= vbits(vless_equal(distances, ray.tmax + vabs(tie_distance(&ray))));
     }
-}
-
-INLINE void intersect_leaf(const traversal *self, uint32_t entry, uint32_t link, uint32_t *scratch)
-{
-    const lr_geometry *geometry = self->geometry;
-    uint32_t slot = self->queue->slots[entry];
-    if (!geometry) {
-        self->enter_instance(self, instance_at(self->tree, link), spill(vsplat_u(slot)).at, 1,
-                             scratch);
-        return;
+    unsigned best = take_bit(&lanes);
+    while (lanes) {
+        unsigned lane = take_bit(&lanes);
+        best = hits[lane] < hits[best] ? lane : best;
     }
     ray_row *row = &self->rays[slot];
+    row->hit = hits[best];
+    row->tmax = distances[best];
+    if (self->horizons && is_opaque(self, row->hit))
+        row->tmax = row->tmax < self->horizons[slot] ? BLOCKED : row->tmax;
+}
+
+INLINE void intersect_triangles(const traversal *self, uint32_t entry, members leaf,
+                                uint32_t segments)
+{
+    uint32_t slot = self->queue->slots[entry];
+    const float *f = self->queue->for_triangles[entry];
+    triangle_ray flat = {v3_splat(f), v3_splat(f + 3), vsplat(f[6]), vsplat(f[7])};
+    vtriangle triangles =
+        triangle_of(leaf, segments, vsplat(segments ? self->batch->times[slot] : 0));
+    v3 weights = corner_weights(&flat, triangles);
+    vm pierced = vfirst_lanes(leaf.stride) & pierces(weights);
+    if (!vany(pierced))
+        return;
+    vray ray = splat_ray(&self->rays[slot]);
+    vu hits = hit_of(self, leaf);
+    vf distances = triangle_distance(&ray, triangles, &hits);
+    vm closer = pierced & wins(&ray, distances, hits);
+    if (self->has_cutouts && vany(closer))
+        closer = look_through(self, closer, weights, hits,
+                              vsplat(self->horizons ? self->horizons[slot] : 0), &distances);
+    keep_nearest(self, slot, ray, closer, distances, hits);
+}
+
+INLINE void intersect_leaf(const traversal *self, uint32_t entry, uint32_t link)
+{
+    const lr_geometry *geometry = self->geometry;
     members leaf = leaf_at(self->tree, link);
+    if (geometry->vertices) {
+        intersect_triangles(self, entry, leaf, geometry->segments);
+        return;
+    }
+    uint32_t slot = self->queue->slots[entry];
+    vray ray = splat_ray(&self->rays[slot]);
     vm present = vfirst_lanes(leaf.stride);
-    if (geometry->kind == LR_GEOMETRY_SPHERES) {
-        vray ray = splat_ray(row);
+    vu hits = hit_of(self, leaf);
+    if (geometry->spheres) {
         vf time = vsplat(geometry->segments ? self->batch->times[slot] : 0);
         vf distances =
             sphere_distance(&ray, center_of(leaf, geometry->segments, time), radius_of(leaf));
-        keep_nearest(self, leaf, present & is_closer(distances, ray.tmax), distances, row);
+        keep_nearest(self, slot, ray, present & is_closer(distances, ray.tmax), distances, hits);
         return;
     }
-    if (geometry->rows) {
-        vray ray = splat_ray(row);
-        vf distances = shape_of(geometry->kind)->leaf_distance(geometry, &ray, leaf);
-        keep_nearest(self, leaf, present & is_closer(distances, ray.tmax), distances, row);
-        return;
-    }
-    const float *f = self->queue->for_triangles[entry];
-    triangle_ray flat = {v3_splat(f), v3_splat(f + 3), vsplat(f[6]), vsplat(f[7])};
-    present &= pierces(&flat, triangle_of(leaf));
-    if (vany(present)) {
-        vray ray = splat_ray(row);
-        vf distances = triangle_distance(&ray, triangle_of(leaf));
-        keep_nearest(self, leaf, present & triangle_wins(&ray, distances, hit_of(self, leaf)),
-                     distances, row);
-    }
+    const vray fixed = ray;
+    vf distances = shape_of(geometry->kind)->leaf_distance(geometry, &fixed, leaf);
+    keep_nearest(self, slot, ray, present & wins(&ray, distances, hits), distances, hits);
 }
 
 INLINE vm entered_children(const traversal *self, uint32_t entry, const float *node, vf *distances)
@@ -108,7 +127,11 @@ INLINE vm entered_children(const traversal *self, uint32_t entry, const float *n
 static void visit_all(const traversal *self, uint32_t entry, uint32_t link, uint32_t *scratch)
 {
     if (link & LR_LINK_LEAF) {
-        intersect_leaf(self, entry, link, scratch);
+        if (self->geometry)
+            intersect_leaf(self, entry, link);
+        else
+            self->enter_instances(self, (uint32_t[]){instance_at(self->tree, link)}, true,
+                                  spill(vsplat_u(self->queue->slots[entry])).at, 1, scratch);
         return;
     }
     const float *node = node_at(self->tree, link);
@@ -138,13 +161,48 @@ INLINE void step_at_nodes(const traversal *self, turns *next, uint32_t *scratch)
     }
 }
 
-INLINE void step_at_leaves(const traversal *self, turns *next, uint32_t *scratch)
+INLINE void step_at_leaves(const traversal *self, turns *next)
 {
+    bool is_plain = self->geometry->vertices && !self->geometry->segments;
     for (size_t i = 0; i < next->at_leaf.count; i++) {
-        uint32_t entry = next->at_leaf.entries[i];
-        intersect_leaf(self, entry, self->queue->links[entry], scratch);
+        uint32_t entry = next->at_leaf.entries[i], link = self->queue->links[entry];
+        if (is_plain)
+            intersect_triangles(self, entry, leaf_at(self->tree, link), 0);
+        else
+            intersect_leaf(self, entry, link);
         add_entry(&next->choosing, entry, self->queue->depths[entry]);
     }
+    next->at_leaf.count = 0;
+}
+
+/* Takes the rays that wait at instances of the first one's geometry into those, all together. A ray
+ * that is queued twice goes once at a time. */
+static void step_at_instances(const traversal *self, turns *next, uint32_t *scratch)
+{
+    const lr_instance *placed = self->batch->world->instances.items;
+    ray_queue *all = self->queue;
+    uint32_t slots[QUEUE_SIZE + LANES], instances[QUEUE_SIZE + LANES];
+    uint32_t first = instance_at(self->tree, all->links[next->at_leaf.entries[0]]);
+    uint64_t taken[SLOTS / 64 + 1] = {0};
+    size_t count = 0, waiting = next->at_leaf.count;
+    bool is_one = true;
+    next->at_leaf.count = 0;
+    for (size_t i = 0; i < waiting; i++) {
+        uint32_t entry = next->at_leaf.entries[i], slot = all->slots[entry];
+        uint32_t instance = instance_at(self->tree, all->links[entry]);
+        bool goes = (placed[instance].geometry == placed[first].geometry) &
+                    !(taken[slot / 64] >> slot % 64 & 1);
+        taken[slot / 64] |= (uint64_t)goes << slot % 64;
+        slots[count] = slot;
+        instances[count] = instance;
+        count += goes;
+        is_one &= !goes | (instance == first);
+        add_entry(&next->at_leaf, entry, !goes);
+        add_entry(&next->choosing, entry, goes & !!all->depths[entry]);
+    }
+    pad_slots(slots, count);
+    pad_slots(instances, count);
+    self->enter_instances(self, instances, is_one, slots, count, scratch);
 }
 
 /* Each ray takes the nearest of the latest vector of children on its stack, or drops them all if
@@ -153,14 +211,14 @@ INLINE void choose_children(const traversal *self, turns *next)
 {
     ray_queue *all = self->queue;
     size_t count = next->choosing.count;
-    next->at_node.count = next->at_leaf.count = next->choosing.count = 0;
+    next->at_node.count = next->choosing.count = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t entry = next->choosing.entries[i], depth = all->depths[entry];
         uint32_t first = depth > LANES ? depth - LANES : 0;
         node_stack *stack = &all->stacks[entry];
         float nearest = vlowest(numbered(vfirst_lanes(depth), vload(stack->distances + first)));
         uint32_t place = first + (bits_at(&nearest) & (LANES - 1)), link = stack->links[place];
-        bool ahead = nearest <= self->rays[all->slots[entry]].tmax * (1 + 64 * ROUNDING);
+        bool ahead = nearest <= self->rays[all->slots[entry]].tmax * (1 + 96 * ROUNDING);
         stack->distances[place] = stack->distances[depth - 1];
         stack->links[place] = stack->links[depth - 1];
         all->depths[entry] = first + ((depth - 1 - first) & -(uint32_t)ahead);
@@ -185,7 +243,10 @@ void traverse_queued(const traversal *shared, uint32_t *scratch)
     }
     while (next.at_node.count + next.at_leaf.count + next.choosing.count) {
         step_at_nodes(self, &next, scratch);
-        step_at_leaves(self, &next, scratch);
+        if (self->geometry)
+            step_at_leaves(self, &next);
+        else if (!next.choosing.count && next.at_leaf.count) /* when all have arrived */
+            step_at_instances(self, &next, scratch);
         choose_children(self, &next);
     }
     all->count = 0;

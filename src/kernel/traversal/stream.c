@@ -32,7 +32,7 @@ INLINE vbox box_between(v3 least, v3 most, vf margin)
 INLINE vbox primitive_boxes(const lr_geometry *geometry, members leaf)
 {
     if (geometry->kind == LR_GEOMETRY_TRIANGLES) {
-        vtriangle t = triangle_of(leaf);
+        vtriangle t = corners_at(leaf, LR_LEAF_SHAPE);
         return box_between(v3_min(t.a, v3_min(t.b, t.c)), v3_max(t.a, v3_max(t.b, t.c)), vsplat(0));
     }
     v3 center = center_of(leaf, 0, vsplat(0)), least = center, most = center;
@@ -44,35 +44,69 @@ INLINE vbox primitive_boxes(const lr_geometry *geometry, members leaf)
     return box_between(least, most, vabs(radius_of(leaf)) * (1 + 16 * ROUNDING));
 }
 
+INLINE void keep_hits(vray *ray, vm closer, vf distance, vu hit)
+{
+    ray->tmax = vselect(closer, distance, ray->tmax);
+    ray->hit = vselect_u(closer, hit, ray->hit);
+}
+
 INLINE void intersect_spheres(const traversal *self, members leaf, unsigned chosen, vray *ray,
                               vf time)
 {
     while (chosen) {
         members sphere = only(leaf, take_bit(&chosen));
-        const lr_geometry *geometry = self->geometry;
-        vf distance = geometry->rows
-                          ? shape_of(geometry->kind)->leaf_distance(geometry, ray, sphere)
-                          : sphere_distance(ray, center_of(sphere, geometry->segments, time),
-                                            radius_of(sphere));
-        vm closer = is_closer(distance, ray->tmax);
-        ray->tmax = vselect(closer, distance, ray->tmax);
-        ray->hit = vselect_u(closer, hit_of(self, sphere), ray->hit);
+        vf distance = sphere_distance(ray, center_of(sphere, self->geometry->segments, time),
+                                      radius_of(sphere));
+        keep_hits(ray, is_closer(distance, ray->tmax), distance, hit_of(self, sphere));
     }
 }
 
-INLINE void intersect_triangles(const traversal *self, members leaf, unsigned chosen, vray *ray)
+INLINE void intersect_triangles(const traversal *self, members leaf, unsigned chosen, vray *ray,
+                                const uint32_t *slots, uint32_t segments, vf time)
 {
     triangle_ray flat = prepare_for_triangles(ray);
     while (chosen) {
-        members triangle = only(leaf, take_bit(&chosen));
-        vm closer = pierces(&flat, triangle_of(triangle));
-        if (!vany(closer))
+        members one = only(leaf, take_bit(&chosen));
+        vtriangle triangle = triangle_of(one, segments, time);
+        v3 weights = corner_weights(&flat, triangle);
+        vm pierced = pierces(weights);
+        if (!vany(pierced))
             continue;
-        vf distance = triangle_distance(ray, triangle_of(triangle));
-        closer &= triangle_wins(ray, distance, hit_of(self, triangle));
-        ray->tmax = vselect(closer, distance, ray->tmax);
-        ray->hit = vselect_u(closer, hit_of(self, triangle), ray->hit);
+        vu hit = hit_of(self, one);
+        vf distance = triangle_distance(ray, triangle, &hit);
+        vm closer = pierced & wins(ray, distance, hit);
+        if (self->has_cutouts && vany(closer))
+            closer = look_through(
+                self, closer, weights, hit,
+                self->horizons ? vgather(self->horizons, vload_u(slots)) : vsplat(0), &distance);
+        keep_hits(ray, closer, distance, hit);
     }
+}
+
+INLINE void intersect_rows(const traversal *self, members leaf, unsigned chosen, vray *ray)
+{
+    const shape_class *shape = shape_of(self->geometry->kind);
+    const vray fixed = *ray;
+    while (chosen) {
+        members one = only(leaf, take_bit(&chosen));
+        vf distance = shape->leaf_distance(self->geometry, &fixed, one);
+        keep_hits(ray, wins(ray, distance, hit_of(self, one)), distance, hit_of(self, one));
+    }
+}
+
+/* Ends the search of shadow rays that have just met something opaque. */
+INLINE void stop_blocked(const traversal *self, const uint32_t *slots, vm found, vray *ray)
+{
+    vm blocked = found & vless(ray->tmax, vgather(self->horizons, vload_u(slots)));
+    if (!self->geometry->is_opaque) {
+        indices hits = spill(ray->hit), opaque = {0};
+        for (unsigned lanes = vbits(blocked); lanes;) {
+            unsigned lane = take_bit(&lanes);
+            opaque.at[lane] = is_opaque(self, hits.at[lane]);
+        }
+        blocked = vis(vload_u(opaque.at), 1);
+    }
+    ray->tmax = vselect(blocked, vsplat(BLOCKED), ray->tmax);
 }
 
 static void visit_leaf(const traversal *self, uint32_t link, stream rays)
@@ -81,17 +115,24 @@ static void visit_leaf(const traversal *self, uint32_t link, stream rays)
     members leaf = leaf_at(self->tree, link);
     unsigned chosen = (1U << leaf.stride) - 1;
     vf unused, farthest = vsplat(0);
-    if (rays.bounds && !geometry->rows)
+    if (rays.bounds && (geometry->spheres || (geometry->vertices && !geometry->segments)))
         chosen &= vbits(packet_enters_box(rays.bounds, primitive_boxes(geometry, leaf), &unused));
     if (!chosen)
         return;
     for (const uint32_t *slots = rays.slots; slots < rays.slots + rays.count; slots += LANES) {
         vray ray = load_rays(self->rays, slots);
-        if (geometry->kind == LR_GEOMETRY_TRIANGLES)
-            intersect_triangles(self, leaf, chosen, &ray);
+        vf time = geometry->segments ? load_times(self->batch, slots) : vsplat(0);
+        vu before = ray.hit;
+        if (geometry->spheres)
+            intersect_spheres(self, leaf, chosen, &ray, time);
+        else if (geometry->rows)
+            intersect_rows(self, leaf, chosen, &ray);
+        else if (geometry->segments)
+            intersect_triangles(self, leaf, chosen, &ray, slots, geometry->segments, time);
         else
-            intersect_spheres(self, leaf, chosen, &ray,
-                              geometry->segments ? load_times(self->batch, slots) : vsplat(0));
+            intersect_triangles(self, leaf, chosen, &ray, slots, 0, time);
+        if (self->horizons && !self->has_cutouts && vany(~vsame(before, ray.hit)))
+            stop_blocked(self, slots, ~vsame(before, ray.hit), &ray);
         store_hits(self->rays, slots, ray);
         farthest = vmax(farthest, ray.tmax);
     }
@@ -115,7 +156,7 @@ INLINE vm sort_into_children(const traversal *self, const float *node, unsigned 
     lists->rest = rays.scratch + LANES * stride;
     for (size_t i = 0; i < rays.count; i += LANES) {
         vray ray = load_rays(self->rays, rays.slots + i);
-        box_ray prepared = prepare_for_boxes(&ray);
+        box_ray prepared = prepare_for_boxes(self->tree, &ray);
         vf tmax = vselect(vfirst_lanes(rays.count - i), ray.tmax, vsplat(-1)), unused;
         vu slots = vload_u(rays.slots + i);
         for (unsigned left = chosen; left;) {
@@ -145,9 +186,10 @@ static void pack_lists(child_lists *lists)
 }
 
 /* Rays of one batch start near each other, so one origin orders the children for all. */
-INLINE vf distances_from(const ray_row *ray, vbox boxes)
+INLINE vf distances_from(const lr_tree *tree, const ray_row *ray, vbox boxes)
 {
-    v3 gap = v3_sub(v3_abs(v3_sub(boxes.center, v3_splat(ray->origin))), boxes.half_extent);
+    v3 origin = in_axes_of(tree, v3_splat(ray->origin));
+    v3 gap = v3_sub(v3_abs(v3_sub(boxes.center, origin)), boxes.half_extent);
     gap = v3_max(gap, v3_zero());
     return vclamp(v3_dot(gap, gap), TINY, 1e37F);
 }
@@ -157,7 +199,7 @@ static void visit_node(const traversal *self, uint32_t link, stream rays)
     const float *node = node_at(self->tree, link);
     vbox boxes = box_of(children_of(node));
     vm entered = vpositive(boxes.half_extent.x);
-    vf distances = distances_from(&self->rays[rays.slots[rays.count / 2]], boxes);
+    vf distances = distances_from(self->tree, &self->rays[rays.slots[rays.count / 2]], boxes);
     if (rays.bounds)
         entered &= packet_enters_box(rays.bounds, boxes, &distances);
     bool sorted = !rays.bounds || __builtin_popcount(vbits(entered)) > MAX_UNTESTED;
@@ -171,7 +213,7 @@ static void visit_node(const traversal *self, uint32_t link, stream rays)
     for (unsigned left = vbits(entered); left; left &= left - 1) {
         unsigned child;
         float distance = take_nearest(&distances, &child);
-        if (rays.bounds && distance > rays.bounds->tmax * (1 + 64 * ROUNDING))
+        if (rays.bounds && distance > rays.bounds->tmax * (1 + 96 * ROUNDING))
             break;
         stream next = rays;
         if (sorted) {
@@ -198,21 +240,23 @@ static void enqueue(const traversal *self, uint32_t link, stream rays)
 static void visit(const traversal *self, uint32_t link, stream rays)
 {
     size_t room = (size_t)(self->batch->traversal.streams + STREAM_SCRATCH - rays.scratch);
-    if (link & LR_LINK_LEAF && !self->geometry)
-        self->enter_instance(self, instance_at(self->tree, link), rays.slots, rays.count,
-                             rays.scratch);
-    else if (rays.count < MIN_STREAM || room < LANES * (rays.count + LANES + 1))
+    if (rays.count < MIN_STREAM || room < LANES * (rays.count + LANES + 1))
         enqueue(self, link, rays);
-    else if (link & LR_LINK_LEAF)
+    else if (!(link & LR_LINK_LEAF))
+        visit_node(self, link, rays);
+    else if (self->geometry)
         visit_leaf(self, link, rays);
     else
-        visit_node(self, link, rays);
+        self->enter_instances(self, (uint32_t[]){instance_at(self->tree, link)}, true, rays.slots,
+                              rays.count, rays.scratch);
 }
 
 void traverse_tree(const traversal *self, const uint32_t *slots, size_t count, uint32_t *scratch)
 {
     uint32_t root = self->tree->root;
-    if (!self->coherent || !self->geometry || root & LR_LINK_LEAF || count < LANES) {
+    self->queue->count = 0;
+    if (!self->coherent || !self->geometry || self->tree->is_turned || root & LR_LINK_LEAF ||
+        count < LANES) {
         visit(self, root, (stream){slots, count, NULL, scratch});
     } else {
         for (size_t i = 0; i < count; i += PACKET_SIZE) {

@@ -6,6 +6,7 @@
 #include "kernel/shapes/sphere.h"
 #include "kernel/shapes/triangle.h"
 #include "kernel/traversal/box.h"
+#include "kernel/traversal/cutout.h"
 
 typedef struct traversal traversal;
 
@@ -13,14 +14,17 @@ struct traversal {
     lr_batch *batch;
     ray_bank *bank;
     ray_row *rays;
+    const float *horizons; /* for shadow rays; see ray_bank */
+    uint32_t depth;        /* the transforms that the rays have been through */
     ray_queue *queue;
     const lr_tree *tree;
     const lr_geometry *geometry; /* NULL in the tree of instances */
     uint32_t id_to_hit;          /* added to a leaf's id */
+    bool has_cutouts;            /* the geometry may have, and the rays look through them */
     bool coherent;               /* the rays come from the camera, in order */
-    /* For a leaf of the tree of instances. */
-    void (*enter_instance)(const traversal *from, uint32_t instance, const uint32_t *slots,
-                           size_t count, uint32_t *scratch);
+    /* For leaves of a tree of instances: one for all rays, or one each, all of one geometry. */
+    void (*enter_instances)(const traversal *from, const uint32_t *instances, bool is_one,
+                            const uint32_t *slots, size_t count, uint32_t *scratch);
 };
 
 /* All take padded slots, and `scratch`, the first free place in batch->traversal.streams. */
@@ -82,11 +86,49 @@ INLINE uint32_t instance_at(const lr_tree *tree, uint32_t link)
     return bits_at(leaf_at(tree, link).first) - LR_LEAF_ID_MARK;
 }
 
-/* Coplanar triangles tie. The earlier one wins, so that the order of traversal does not matter. */
-INLINE vm triangle_wins(const vray *ray, vf distance, vu hit)
+/* Hits that are no farther apart than this, such as a decal's and its floor's, are a tie. */
+INLINE vf tie_distance(const vray *ray)
 {
-    vm earlier = vless_i((vi)(hit ^ 0x80000000U), (vi)(ray->hit ^ 0x80000000U));
-    return is_closer(distance, ray->tmax) | (vsame((vu)distance, (vu)ray->tmax) & earlier);
+    return (ray->tmax + v3_size(ray->origin)) * (12 * ROUNDING);
+}
+
+/* A tie goes to the lesser hit, so that the order of traversal does not matter. */
+INLINE vm wins(const vray *ray, vf distance, vu hit)
+{
+    vm lesser = vless_i((vi)(hit ^ 0x80000000U), (vi)(ray->hit ^ 0x80000000U));
+    vf tie = tie_distance(ray);
+    return is_closer(distance, ray->tmax + vselect(lesser, tie, -tie));
+}
+
+/* Whether a shadow ray's search can end at this hit, in the geometry that is being traversed. */
+INLINE bool is_opaque(const traversal *self, uint32_t hit)
+{
+    const lr_geometry *geometry = self->geometry;
+    if (geometry->is_opaque || geometry->material == LR_NO_INDEX)
+        return geometry->is_opaque;
+    return !(
+        lr_material_of(self->batch->world->material_table, geometry, hit & HIT_PRIMITIVE)->traits &
+        LR_TRAIT_PASSABLE);
+}
+
+/* Of the `closer` hits on triangles, leaves out those that fall in a cut-out's holes, and blocks
+ * the shadow rays, with these horizons, that fall on its solid parts. */
+INLINE vm look_through(const traversal *self, vm closer, v3 weights, vu hits, vf horizons,
+                       vf *distances)
+{
+    indices triangles = spill(hits & HIT_PRIMITIVE), covers = {0};
+    float corners[3][LANES];
+    vstore(corners[0], weights.x), vstore(corners[1], weights.y), vstore(corners[2], weights.z);
+    for (unsigned lanes = vbits(closer); lanes;) {
+        unsigned lane = take_bit(&lanes);
+        covers.at[lane] =
+            coverage_at(self->batch->world->material_table, self->geometry, triangles.at[lane],
+                        (float[]){corners[0][lane], corners[1][lane], corners[2][lane]});
+    }
+    vu cover = vload_u(covers.at);
+    *distances =
+        vselect(vis(cover, COVER_SOLID) & vless(*distances, horizons), vsplat(BLOCKED), *distances);
+    return ~vis(cover, COVER_CLEAR);
 }
 
 /* Distances with their lane numbers in the lowest bits, so that the least tells its lane. */
