@@ -1,4 +1,8 @@
-/* Adaptive sampling: which pixels need more samples.
+/* Adaptive sampling: how many samples each pixel should have.
+ *
+ * For a given number of samples, a picture's squared error is least when each pixel's count goes as
+ * its standard deviation. Giving all pixels the same error takes counts that go as the variance,
+ * and is no better than uniform sampling.
  *
  * A pixel that has not yet met a rare bright path looks smooth, and stopping it would leave a dark
  * blotch for good. So a pixel is judged by its neighbours too, near and far; a stopped pixel starts
@@ -7,71 +11,135 @@
 
 #include <math.h>
 
-enum { MIN_SAMPLES = 16, SHARE_OF_CAP = 16, BLOCK = 8 };
-/* Distant variance counts for less, or each edge would keep a wide halo sampling. */
-static const double DISTANT_WEIGHT = 0.25;
-/* Errors in darker pixels are measured against this part of the image's mean. */
-static const double DARKEST = 0.1;
+enum { MIN_SAMPLES = 16, SHARE_OF_CAP = 16, BLOCK = 8, MAX_GROWTH = 4 };
+/* Distant variance counts for little, or each edge would keep a wide halo sampling. */
+static const double DISTANT_WEIGHT = 1.0 / 16;
+/* A pixel's error is measured against its own brightness, by this weight, and the picture's. */
+static const double OWN_WEIGHT = 1.0 / 3;
+/* No round is run that would take less than this share off the squared error. */
+static const double LEAST_GAIN = 0.01;
 
 typedef struct {
-    float mean, variance; /* of one sample's brightness */
-} moments;
-
-typedef struct {
-    moments *cells;
+    float *cells;
     int width, height;
 } grid;
 
-static moments *cell(grid in, int x, int y)
+static float *cell(grid in, int x, int y)
 {
     return &in.cells[(size_t)y * (size_t)in.width + (size_t)x];
 }
 
 /* The mean of the cells from (x, y) up to `side` further, as far as they exist. */
-static moments pooled(grid from, int x, int y, int side)
+static float pooled(grid from, int x, int y, int side)
 {
-    double mean = 0, variance = 0, count = 0;
+    float sum = 0, count = 0;
     for (int j = y > 0 ? y : 0; j < y + side && j < from.height; j++)
         for (int i = x > 0 ? x : 0; i < x + side && i < from.width; i++) {
-            mean += cell(from, i, j)->mean;
-            variance += cell(from, i, j)->variance;
+            sum += *cell(from, i, j);
             count++;
         }
-    return (moments){(float)(mean / count), (float)(variance / count)};
+    return sum / count;
 }
 
-/* Gives the image's mean brightness. */
-static double measure(const lr_film *film, grid pixels, grid blocks)
+static double pixel_brightness(const lr_film *film, size_t pixel)
+{
+    const double *color = film->colors[pixel];
+    return (color[0] + color[1] + color[2]) / 3 / film->counts[pixel];
+}
+
+static double picture_brightness(const lr_film *film)
 {
     double total = 0;
-    for (size_t i = 0; i < film->pixels; i++) {
-        const double *color = film->colors[i];
-        double count = fmax(film->counts[i], 2),
-               mean = (color[0] + color[1] + color[2]) / 3 / count;
-        pixels.cells[i] =
-            (moments){(float)mean, (float)((film->squares[i] - count * mean * mean) / (count - 1))};
-        total += mean;
-    }
-    for (int y = 0; y < blocks.height; y++)
-        for (int x = 0; x < blocks.width; x++)
-            *cell(blocks, x, y) = pooled(pixels, x * BLOCK, y * BLOCK, BLOCK);
+    for (size_t i = 0; i < film->pixels; i++)
+        total += pixel_brightness(film, i);
     return total / (double)film->pixels;
 }
 
-static void raise_noisy(lr_film *film, grid pixels, grid blocks, uint32_t level)
+/* Of one sample, relative to what its error is measured against. */
+static float own_variance(const lr_film *film, size_t pixel, double brightness)
 {
-    double brightness = measure(film, pixels, blocks);
-    size_t pixel = 0;
+    double count = film->counts[pixel], mean = pixel_brightness(film, pixel);
+    double scale = OWN_WEIGHT * mean + (1 - OWN_WEIGHT) * brightness;
+    double squares = film->squares[pixel] - count * mean * mean;
+    return squares > 0 ? (float)(squares / ((count - 1) * scale * scale)) : 0;
+}
+
+/* Each pixel's relative standard deviation, judged with its neighbours; to be freed. The `typical`
+ * one is a mean that is weighted by deviation, so that a plain background does not lower it. */
+static float *estimate_deviations(const lr_film *film, double brightness, double *typical,
+                                  lr_error *error)
+{
+    grid pixels = {NULL, film->width, film->height};
+    grid blocks = {NULL, (film->width + BLOCK - 1) / BLOCK, (film->height + BLOCK - 1) / BLOCK};
+    size_t block_count = (size_t)blocks.width * (size_t)blocks.height;
+    float *deviations = lr_alloc_raw(2 * (film->pixels + block_count), sizeof(float), error);
+    if (!deviations)
+        return NULL;
+    pixels.cells = deviations + film->pixels;
+    blocks.cells = pixels.cells + film->pixels;
+    grid distant = {blocks.cells + block_count, blocks.width, blocks.height};
+    for (size_t i = 0; i < film->pixels; i++)
+        pixels.cells[i] = own_variance(film, i, brightness);
+    for (int y = 0; y < blocks.height; y++)
+        for (int x = 0; x < blocks.width; x++)
+            *cell(blocks, x, y) = pooled(pixels, x * BLOCK, y * BLOCK, BLOCK);
+    for (int y = 0; y < blocks.height; y++)
+        for (int x = 0; x < blocks.width; x++)
+            *cell(distant, x, y) = pooled(blocks, x - 1, y - 1, 3);
+    float *next = deviations;
+    double sum = 0, squares = 0;
     for (int y = 0; y < film->height; y++)
-        for (int x = 0; x < film->width; x++, pixel++) {
-            moments near = pooled(pixels, x - 1, y - 1, 3);
-            moments far = pooled(blocks, x / BLOCK - 1, y / BLOCK - 1, 3);
-            double variance = fmax(near.variance, DISTANT_WEIGHT * far.variance);
-            double allowed = film->header->noise * fmax(near.mean, DARKEST * brightness);
-            /* An image that is black so far has shown nothing about its noise. */
-            if (variance > allowed * allowed * film->counts[pixel] || brightness == 0)
-                film->targets[pixel] = level;
+        for (int x = 0; x < film->width; x++) {
+            double nearby = pooled(pixels, x - 1, y - 1, 3);
+            *next++ = (float)sqrt((1 - DISTANT_WEIGHT) * nearby +
+                                  DISTANT_WEIGHT * *cell(distant, x / BLOCK, y / BLOCK));
+            sum += sqrt(nearby);
+            squares += nearby;
         }
+    *typical = sum > 0 ? squares / sum : 0;
+    return deviations;
+}
+
+/* The nearest of 16, 32, 48, 64, 96, 128...: counts at which the samples lie most evenly. */
+static uint32_t even_count(double wanted, uint32_t limit)
+{
+    if (wanted >= limit)
+        return limit;
+    uint32_t step = MIN_SAMPLES;
+    while (4.0 * step <= wanted)
+        step *= 2;
+    uint32_t count = step * (uint32_t)(wanted / step + 0.5);
+    return count < limit ? count : limit;
+}
+
+/* A pixel of typical deviation is to reach the error that was asked for. */
+static void raise_noisy(lr_film *film, const float *deviations, double typical, uint32_t limit)
+{
+    double per_deviation = fmin(typical / film->header->noise / film->header->noise, 1e30);
+    double error = 0, gain = 0;
+    for (size_t i = 0; i < film->pixels; i++) {
+        double variance = deviations[i] * deviations[i];
+        uint32_t count = film->counts[i], wanted = even_count(per_deviation * deviations[i], limit);
+        error += variance / count;
+        gain += wanted > count ? variance / count - variance / wanted : 0;
+    }
+    for (size_t i = 0; gain > LEAST_GAIN * error && i < film->pixels; i++) {
+        uint32_t wanted = even_count(per_deviation * deviations[i], limit);
+        if (wanted > film->counts[i])
+            film->targets[i] = wanted;
+    }
+}
+
+/* Tells whether any pixel had fewer. */
+static bool raise_all(lr_film *film, uint32_t fewest)
+{
+    bool raised = false;
+    for (size_t i = 0; i < film->pixels; i++)
+        if (film->counts[i] < fewest) {
+            film->targets[i] = fewest;
+            raised = true;
+        }
+    return raised;
 }
 
 bool lr_raise_targets(lr_film *film, uint32_t cap, lr_error *error)
@@ -79,25 +147,21 @@ bool lr_raise_targets(lr_film *film, uint32_t cap, lr_error *error)
     uint32_t fewest = MIN_SAMPLES, most = 0;
     while (fewest * 2 <= cap / SHARE_OF_CAP)
         fewest *= 2;
-    fewest = fewest < cap ? fewest : cap;
-    bool raised = false;
-    for (size_t i = 0; i < film->pixels; i++) {
-        most = film->counts[i] > most ? film->counts[i] : most;
-        if (film->counts[i] < fewest) {
-            film->targets[i] = fewest;
-            raised = true;
-        }
-    }
-    if (raised)
+    if (raise_all(film, fewest < cap ? fewest : cap))
         return true;
-    grid pixels = {NULL, film->width, film->height};
-    grid blocks = {NULL, (film->width + BLOCK - 1) / BLOCK, (film->height + BLOCK - 1) / BLOCK};
-    pixels.cells = lr_alloc(film->pixels + (size_t)blocks.width * (size_t)blocks.height,
-                            sizeof(moments), error);
-    if (!pixels.cells)
+    for (size_t i = 0; i < film->pixels; i++)
+        most = film->counts[i] > most ? film->counts[i] : most;
+    uint32_t limit = most < cap / MAX_GROWTH ? MAX_GROWTH * most : cap;
+    double brightness = picture_brightness(film), typical;
+    /* A picture that is black so far has shown nothing about its noise. */
+    if (brightness == 0) {
+        raise_all(film, limit);
+        return true;
+    }
+    float *deviations = estimate_deviations(film, brightness, &typical, error);
+    if (!deviations)
         return false;
-    blocks.cells = pixels.cells + film->pixels;
-    raise_noisy(film, pixels, blocks, most < cap / 2 ? 2 * most : cap);
-    free(pixels.cells);
+    raise_noisy(film, deviations, typical, limit);
+    free(deviations);
     return true;
 }

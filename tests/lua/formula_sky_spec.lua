@@ -1,6 +1,7 @@
 -- Backgrounds that are formulas.
 local optics = require "optics"
 local rt = require "luaray"
+local support = require "support"
 
 local close, m = optics.assert_close, rt.math
 local DOWN = optics.spot_camera({ 1, 1, 0 }, { 0, 0, 0 })
@@ -59,7 +60,6 @@ describe("a formula as the background", function()
 end)
 
 describe("a checkpoint is refused after a change to", function()
-  local support = require "support"
   local function ramp(height)
     return function(direction)
       return direction.y + height

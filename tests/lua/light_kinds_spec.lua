@@ -61,6 +61,18 @@ describe("an area light", function()
     close(quad_irradiance(panel.position - (u + v) / 2, u, v), irradiance { panel }, 0.003)
   end)
 
+  it("shows in a mirror, but not to the camera, and blocks nothing", function()
+    local panel = light.area { position = { 0, 2, 0 }, radiance = 3 }
+    local below = { 0, 1, 0 }
+    local mirror = rt.plane { material = material.metal(1) }
+    local scene = optics.scene(0.5, mirror, panel)
+    close(0.5, optics.measure(scene, optics.spot_camera(below, { 0, 2, 0 })))
+    assert.is_true(optics.measure(scene, optics.spot_camera(below, { 0, 0, 0 })) >= 3)
+    local alone, sun = irradiance { panel }, light.sun { irradiance = 2 }
+    close(alone + 2, irradiance { panel, sun })
+    close(alone + math.pi, math.pi * optics.measure(floor_under({ panel }, 1), CAMERA))
+  end)
+
   it("lights Phong mode as a point that falls off with the cosine", function()
     local panel = light.area { position = { 0, 20, 0 }, lookat = { 15, 0, 0 }, radiance = 100 }
     close(100 * 0.8 / 400, irradiance({ panel }, { mode = "phong" }))

@@ -11,7 +11,8 @@ local function direction(elevation, azimuth)
 end
 
 local function colour(scene, camera, samples)
-  return (optics.survey(optics.render(scene, camera, { width = 1, height = 1, samples = samples })))
+  local image = optics.render(scene, camera, { width = 1, height = 1, samples = samples })
+  return (optics.survey(image))
 end
 
 local function seen(background, toward)
@@ -41,18 +42,36 @@ describe("the physical sky", function()
     assert.is_true(left.g < 10 and left.g > 2 * seen(background, direction(20, -90)).g)
   end)
 
-  -- Measured in Mitsuba 3.9's `sunsky` at a turbidity of 2.5, and in Cycles 5.3's multiple-scattering
-  -- sky at its defaults. They disagree, so each figure here must lie between them, give or take.
+  -- Measured in Mitsuba 3.9's `sunsky` at a turbidity of 2.5, and in Cycles' multiple-scattering
+  -- sky at its defaults. They disagree, so each figure must lie between them, give or take. In
+  -- green: the sun over that at 60 degrees, and over the sky's light on a floor. The rest are
+  -- blue over red.
   local PEERS = {
-    [60] = { dimming = { 1, 1 }, sun_to_sky = { 5.1, 9.4 }, sun = { 0.65, 0.68 }, zenith = { 3.3, 3.5 } },
-    [20] = { dimming = { 0.76, 0.77 }, sun_to_sky = { 5.5, 10.6 }, sun = { 0.42, 0.49 }, zenith = { 4.1, 4.2 } },
-    [5] = { dimming = { 0.25, 0.27 }, sun_to_sky = { 3.4, 7.7 }, sun = { 0.06, 0.12 }, zenith = { 2.8, 3.4 } },
+    [60] = {
+      dimming = { 1, 1 },
+      sun_to_sky = { 5.1, 9.4 },
+      sun = { 0.65, 0.68 },
+      zenith = { 3.3, 3.5 },
+    },
+    [20] = {
+      dimming = { 0.76, 0.77 },
+      sun_to_sky = { 5.5, 10.6 },
+      sun = { 0.42, 0.49 },
+      zenith = { 4.1, 4.2 },
+    },
+    [5] = {
+      dimming = { 0.25, 0.27 },
+      sun_to_sky = { 3.4, 7.7 },
+      sun = { 0.06, 0.12 },
+      zenith = { 2.8, 3.4 },
+    },
   }
   local WHITE_BALANCE = 5.36 / 4.42 -- blue over red; the peers apply none
   for elevation, ranges in pairs(PEERS) do
     it("agrees with Mitsuba and Cycles at " .. elevation .. " degrees", function()
       local background = sky { elevation = elevation }
-      local sun, zenith = seen(background, direction(elevation, 0)), seen(background, direction(89, 90))
+      local sun = seen(background, direction(elevation, 0))
+      local zenith = seen(background, direction(89, 90))
       local direct = sun.g * SUN_SOLID_ANGLE
       local diffuse = math.pi * white_floor(background).g - direct * math.sin(math.rad(elevation))
       local found = {

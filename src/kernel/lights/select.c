@@ -88,18 +88,17 @@ INLINE void divide_by_chance(light_sample *found, vf chance)
     found->weight = v3_scale(found->weight, vkeep(vless(vsplat(1e-20F), chance), 1 / chance));
 }
 
-/* Keeps `first` with about this chance, and leaves `pick` fit for another choice. Chances are
- * rounded to eighths, which a pixel's evenly spread samples meet exactly. */
-INLINE light_sample keep_one(light_sample first, light_sample second, vf chance, vf *pick)
+/* To eighths, which a pixel's evenly spread samples meet exactly. Nothing becomes 0 or 1. */
+INLINE vf rounded_chance(vf chance)
 {
-    vm is_fair = vless(vabs(chance - 0.5F), vsplat(7.F / 16));
-    chance = vselect(is_fair, vround(8 * chance) / 8, chance);
-    vm keeps_first = vless(*pick, chance);
-    vf taken = vselect(keeps_first, chance, 1 - chance);
-    *pick =
-        vmin(vselect(keeps_first, *pick, *pick - chance) / (taken + TINY), vsplat(1 - ROUNDING));
+    return vselect(vless(vabs(chance - 0.5F), vsplat(7.F / 16)), vround(8 * chance) / 8, chance);
+}
+
+INLINE light_sample keep_one(light_sample first, light_sample second, vf chance, vf pick)
+{
+    vm keeps_first = vless(pick, chance);
     light_sample kept = choose_light(keeps_first, first, second);
-    divide_by_chance(&kept, taken);
+    divide_by_chance(&kept, vselect(keeps_first, chance, 1 - chance));
     return kept;
 }
 
@@ -127,23 +126,6 @@ static light_sample sample_suns(const lr_world *world, const receiver *at, vf pi
     return found;
 }
 
-/* One of the suns, or the sky. */
-static light_sample sample_distant(const lr_world *world, const receiver *at, vpair *pick,
-                                   vpair spot, prospect *all)
-{
-    if (!world->sky_density.rows)
-        return sample_suns(world, at, pick->u, spot, all);
-    light_sample sky = sample_sky(world, spot);
-    sky.primitive = vsplat_u(SKY_PRIMITIVE);
-    prospect of_sky = sample_prospect(&sky, at, vsplat(1)), of_suns = {0};
-    *all = of_sky;
-    if (!world->suns.count)
-        return sky;
-    light_sample sun = sample_suns(world, at, pick->u, spot, &of_suns);
-    *all = together(of_sky, of_suns);
-    return keep_one(sun, sky, chance_of(of_suns, *all), &pick->v);
-}
-
 static light_sample sample_tree(const lr_world *world, const receiver *at, vf time, vf pick,
                                 vpair spot)
 {
@@ -157,21 +139,36 @@ static light_sample sample_tree(const lr_world *world, const receiver *at, vf ti
     return found;
 }
 
-/* Lamps never get less than an even share: they may be in a room that keeps a far brighter sun out.
- */
+/* For a world that has suns or a sampled sky. */
 static light_sample sample_any(const lr_world *world, const receiver *at, vf time, vpair pick,
                                vpair spot)
 {
-    prospect of_distant = {0};
-    light_sample distant = sample_distant(world, at, &pick, spot, &of_distant);
-    if (!world->lights.count)
-        return distant;
-    light_sample local = sample_tree(world, at, time, pick.u, spot);
-    vf radiance = GATHER(lr_light, radiance, world->lights.items, local.light);
-    prospect of_local = sample_prospect(&local, at, vmax(radiance, vsplat(1e-6F)));
-    prospect all = together(of_local, of_distant);
-    return keep_one(local, distant, vmax(chance_of(of_local, all), even_chance(of_local, all)),
-                    &pick.v);
+    prospect of_suns = {0}, of_sky = {0};
+    light_sample distant = {0}, sky = {0}, local = {0};
+    if (world->suns.count)
+        distant = sample_suns(world, at, pick.v, spot, &of_suns);
+    if (world->sky_density.rows) {
+        sky = sample_sky(world, spot);
+        sky.primitive = vsplat_u(SKY_PRIMITIVE);
+        of_sky = sample_prospect(&sky, at, vsplat(1));
+    }
+    prospect of_distant = together(of_suns, of_sky);
+    vf local_chance = vsplat(0);
+    if (world->lights.count) {
+        local = sample_tree(world, at, time, pick.v, spot);
+        vf radiance = GATHER(lr_light, radiance, world->lights.items, local.light);
+        prospect own = sample_prospect(&local, at, vmax(radiance, vsplat(1e-6F)));
+        prospect all = together(own, of_distant);
+        /* Never less than an even share: lamps may be in a room that keeps a brighter sun out. */
+        local_chance = rounded_chance(vmax(chance_of(own, all), even_chance(own, all)));
+    }
+    if (world->sky_density.rows && world->suns.count) {
+        vf rest = (pick.u - local_chance) / (1 - local_chance + TINY);
+        distant = keep_one(distant, sky, rounded_chance(chance_of(of_suns, of_distant)), rest);
+    } else if (world->sky_density.rows) {
+        distant = sky;
+    }
+    return world->lights.count ? keep_one(local, distant, local_chance, pick.u) : distant;
 }
 
 light_sample sample_light(const lr_world *world, const receiver *at, vf time, vpair pick,
@@ -179,7 +176,7 @@ light_sample sample_light(const lr_world *world, const receiver *at, vf time, vp
 {
     if (world->lights.count && light_group_count(world) == 1)
         return sample_tree(world, at, time, pick.u, spot);
-    light_sample found = sample_any(world, at, time, (vpair){pick.v, pick.u}, spot);
+    light_sample found = sample_any(world, at, time, pick, spot);
     found.pdf *= 1 / (float)light_group_count(world);
     return found;
 }
