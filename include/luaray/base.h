@@ -13,9 +13,9 @@
 #define LR_MAX_SAMPLES (1 << 24) /* first_sample + samples */
 #define LR_MAX_DEPTH 10000
 #define LR_MAX_THREADS 1024
-#define LR_MAX_PRIMITIVES 100000000 /* spheres, triangles or vertices in one object */
-#define LR_MAX_NESTING 64           /* groups and instances inside each other */
-#define LR_MAX_PLACEMENTS 20000000  /* shapes in a scene once groups and instances are expanded */
+#define LR_MAX_PRIMITIVES 100000000    /* spheres, triangles or vertices in one object */
+#define LR_MAX_NESTING 64              /* groups and instances inside each other */
+#define LR_MAX_PLACEMENTS 100000000000 /* shapes, were all groups and instances expanded */
 #define LR_MAX_TEXTURE_NESTING 8
 #define LR_MAX_OCTAVES 16
 #define LR_MAX_POSES 32       /* moments of one shutter */

@@ -228,7 +228,7 @@ static int image_set(lua_State *L)
     lr_error error;
     if (!lr_image_set(image, x, y, values, &error))
         lrb_raise_error(L, "image:set", &error);
-    lrb_state_of(L)->edits++; /* it may be a cut-out's texture */
+    lrb_state_of(L)->pixel_edits++; /* it may be a normal map, which scene:hit reads */
     return 0;
 }
 
@@ -313,10 +313,9 @@ static void get_passes(lua_State *L, const lrb_field *field)
 #define INFO(name, getter) #name, .offset = offsetof(lr_image_info, name), .get = (getter)
 
 static const lrb_field fields[] = {
-    {INFO(width, get_integer)},    {INFO(height, get_integer)},
-    {INFO(samples, get_integer)},  {INFO(first_sample, get_integer)},
-    {INFO(content, get_content)},  {INFO(stats, get_stats)},
-    {INFO(denoised, get_boolean)}, {"passes", .get = get_passes}, {0},
+    {INFO(width, get_integer)},        {INFO(height, get_integer)},   {INFO(samples, get_integer)},
+    {INFO(first_sample, get_integer)}, {INFO(content, get_content)},  {INFO(stats, get_stats)},
+    {INFO(denoised, get_boolean)},     {"passes", .get = get_passes}, {0},
 };
 
 static const luaL_Reg methods[] = {

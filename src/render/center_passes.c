@@ -4,8 +4,7 @@
 #include "render/workers.h"
 
 typedef struct {
-    const lr_item *item;
-    size_t element;
+    lr_hit_owner owner;
     float depth;
 } center_hit;
 
@@ -16,12 +15,12 @@ static double depth_of(const center_hit *hit)
 
 static double id_of(const center_hit *hit)
 {
-    return hit->item->id;
+    return hit->owner.id;
 }
 
 static double element_of(const center_hit *hit)
 {
-    return (double)hit->element + 1;
+    return (double)hit->owner.element + 1;
 }
 
 static const struct {
@@ -41,7 +40,7 @@ static bool write_pixel(const lr_job *job, lr_image *into, const lr_run *run,
 {
     size_t pixel = (size_t)run->y * (size_t)job->film.width + run->x;
     center_hit hit = {.depth = seen->depth};
-    hit.item = lr_world_identify(job->world, seen->instance, seen->primitive, &hit.element);
+    hit.owner = lr_owner_of_hit(job->world, seen->instance, seen->groups, seen->primitive);
     for (size_t i = 0; i < ROW_COUNT; i++) {
         if (!lr_wants_pass(&job->options, rows[i].pass))
             continue;

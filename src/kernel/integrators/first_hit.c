@@ -61,6 +61,7 @@ static void record_hit(lr_batch *batch, const lr_geometry *geometry, const slot_
             lr_first_hit *seen = &batch->first_hits[isect.slots[lane]];
             *seen = (lr_first_hit){
                 isect.surface.instance[lane], isect.surface.primitive[lane], depth[lane], {0}};
+            copy_groups(world, &batch->bank, isect.slots[lane], seen->groups);
         }
         send_through(batch, &isect,
                      hidden_from_camera(&isect) | passes_through(&isect, vsplat(0.499F)), through);
@@ -108,5 +109,6 @@ bool probe(lr_batch *batch, lr_vec3 origin, lr_vec3 direction, double tmax,
                                  .normal = first_lane(isect.incoming.normal),
                                  .beyond = first_lane(spawn_origin(&isect, vall_lanes())),
                                  .front = vany(isect.incoming.front)};
+    copy_groups(world, &batch->bank, 0, contact->groups);
     return true;
 }
