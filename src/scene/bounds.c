@@ -1,4 +1,6 @@
 /* Bounds of objects and scenes: each shape is measured where it is placed, so they are tight. */
+#include "base/error.h"
+#include "base/index_map.h"
 #include "scene/nesting.h"
 #include "scene/objects/class.h"
 
@@ -8,6 +10,12 @@ enum {
     SWEEP_STEPS = 32,
     POINTS_PER_SWEEP_STEP = 50 /* what blending two transforms costs */
 };
+
+typedef struct lr_group_boxes {
+    lr_index_map numbers;
+    LR_ARRAY(lr_bounds) bounds;
+    bool is_out_of_memory;
+} group_boxes;
 
 static void add_object(lr_bounder *s, const lr_object *object, const lr_transform *outer);
 
@@ -47,9 +55,9 @@ static void add_sweep(lr_bounder *s, const lr_object_def *def, const lr_transfor
 {
     const lr_transform identity = lr_identity();
     const lr_transform *from = def->transform ? def->transform : &identity, *to = def->transform2;
-    lr_bounder local = {bounds_empty(), s->budget, s->overflowed};
+    lr_bounder local = {bounds_empty(), s->budget, s->overflowed, s->boxed_size, s->boxes};
     add_contents(&local, def, &identity);
-    lr_bounder swept = {bounds_empty(), local.budget, local.overflowed};
+    lr_bounder swept = {bounds_empty(), local.budget, local.overflowed, s->boxed_size, s->boxes};
     double angle = lr_transform_turn(from, to);
     int steps = 1;
     if (angle > 1e-9)
@@ -76,11 +84,8 @@ static void add_sweep(lr_bounder *s, const lr_object_def *def, const lr_transfor
     *s = swept;
 }
 
-static void add_object(lr_bounder *s, const lr_object *object, const lr_transform *outer)
+static void add_placed(lr_bounder *s, const lr_object_def *def, const lr_transform *outer)
 {
-    const lr_object_def *def = lr_object_definition(object);
-    if (def->backdrop || def->hidden)
-        return;
     if (def->transform2) {
         add_sweep(s, def, outer);
     } else if (def->transform) {
@@ -91,8 +96,48 @@ static void add_object(lr_bounder *s, const lr_object *object, const lr_transfor
     }
 }
 
+/* Measures the group once, however often it is placed. */
+static void add_boxed(lr_bounder *s, const lr_object *group, const lr_transform *outer)
+{
+    group_boxes *known = s->boxes;
+    uint32_t number = lr_index_map_find(&known->numbers, (uintptr_t)group);
+    if (number == LR_NO_INDEX && !known->is_out_of_memory) {
+        const lr_transform identity = lr_identity();
+        lr_bounder own = {bounds_empty(), s->budget, s->overflowed, SIZE_MAX, known};
+        add_placed(&own, lr_object_definition(group), &identity);
+        s->budget = own.budget, s->overflowed = own.overflowed;
+        number = (uint32_t)known->bounds.count;
+        known->is_out_of_memory |=
+            !lr_array_push(&known->bounds, own.bounds, NULL) ||
+            !lr_index_map_add(&known->numbers, (uintptr_t)group, number, NULL);
+    }
+    if (!known->is_out_of_memory && !bounds_is_empty(known->bounds.items[number]))
+        lr_bound_box(s, lr_transform_bounds(outer, known->bounds.items[number]));
+}
+
+static void add_object(lr_bounder *s, const lr_object *object, const lr_transform *outer)
+{
+    const lr_object_def *def = lr_object_definition(object);
+    if (def->backdrop || def->hidden)
+        return;
+    if (def->kind == LR_GROUP && lr_object_placements(object) <= s->boxed_size)
+        add_boxed(s, object, outer);
+    else
+        add_placed(s, def, outer);
+}
+
+static lr_bounder start(size_t placements, group_boxes *boxes)
+{
+    return (lr_bounder){bounds_empty(), POINT_BUDGET, false,
+                        placements > LR_MAX_ITEMS ? placements / 256 : 0, boxes};
+}
+
 static bool conclude(const lr_bounder *s, lr_bounds *bounds, lr_error *error)
 {
+    lr_index_map_free(&s->boxes->numbers);
+    free(s->boxes->bounds.items);
+    if (s->boxes->is_out_of_memory)
+        return lr_fail_memory(error);
     bool finite = vec3_is_finite(s->bounds.min) && vec3_is_finite(s->bounds.max);
     if (s->overflowed || (!finite && !bounds_is_empty(s->bounds)))
         return lr_fail(error, LR_ERROR_LIMIT, "nested transforms make the bounds overflow");
@@ -103,7 +148,8 @@ static bool conclude(const lr_bounder *s, lr_bounds *bounds, lr_error *error)
 bool lr_object_bounds(const lr_object *object, lr_bounds *bounds, lr_error *error)
 {
     const lr_transform identity = lr_identity();
-    lr_bounder s = {.bounds = bounds_empty(), .budget = POINT_BUDGET};
+    group_boxes boxes = {0};
+    lr_bounder s = start(lr_object_placements(object), &boxes);
     add_object(&s, object, &identity);
     return conclude(&s, bounds, error);
 }
@@ -114,7 +160,8 @@ bool lr_scene_bounds(const lr_scene *scene, lr_bounds *bounds, lr_error *error)
     if (!lr_scene_measure(scene, &placements, error))
         return false;
     const lr_transform identity = lr_identity();
-    lr_bounder s = {.bounds = bounds_empty(), .budget = POINT_BUDGET};
+    group_boxes boxes = {0};
+    lr_bounder s = start(placements, &boxes);
     for (size_t i = 0; i < lr_scene_count(scene); i++)
         add_object(&s, lr_scene_object(scene, i), &identity);
     return conclude(&s, bounds, error);

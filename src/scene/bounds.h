@@ -9,6 +9,9 @@ typedef struct {
     lr_bounds bounds;
     size_t budget; /* the points that may still be looked at one by one */
     bool overflowed;
+    /* In a scene too large to walk, groups of at most this many placements count as their boxes. */
+    size_t boxed_size;
+    struct lr_group_boxes *boxes;
 } lr_bounder;
 
 static inline void lr_bound_box(lr_bounder *self, lr_bounds bounds)

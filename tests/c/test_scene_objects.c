@@ -119,22 +119,22 @@ static void doubling_is_refused_without_being_expanded(void **state)
     lr_object *ball = new_object(lr_object_defaults(LR_SPHERE));
     lr_object *core = new_object(group_def(NULL, 0));
     lr_object *top = wrap_until_refused(lr_retain(core), 2, &levels);
-    assert_int_equal(lr_object_placements(top), (1 << 24) - 1);
-    expect_text(error.message, "the limit is 20000000");
+    assert_int_equal(lr_object_placements(top), (1ULL << 36) - 1);
+    expect_text(error.message, "the limit is 100000000000");
     lr_object_def def = group_def(&ball, 1);
-    expect_refusal(lr_object_update(core, &def, &error), "the limit is 20000000");
+    expect_refusal(lr_object_update(core, &def, &error), "the limit is 100000000000");
 
     /* Each half stays within the limit as it grows, but not the two together. */
     lr_scene *scene = lr_scene_create(NULL, &error);
     lr_object *half = lr_object_definition(top)->group.members[0];
     assert_true(lr_scene_add(scene, half, &error) && lr_scene_add(scene, half, &error));
-    expect_refusal(lr_scene_add(scene, half, &error), "the limit is 20000000");
+    expect_refusal(lr_scene_add(scene, half, &error), "the limit is 100000000000");
     lr_release(top);
     assert_true(lr_object_update(core, &def, &error));
     size_t placements;
     lr_bounds bounds;
-    expect_refusal(lr_scene_measure(scene, &placements, &error), "the limit is 20000000");
-    expect_refusal(lr_scene_bounds(scene, &bounds, &error), "the limit is 20000000");
+    expect_refusal(lr_scene_measure(scene, &placements, &error), "the limit is 100000000000");
+    expect_refusal(lr_scene_bounds(scene, &bounds, &error), "the limit is 100000000000");
     lr_release(scene);
     lr_release(core);
     lr_release(ball);
