@@ -177,7 +177,7 @@ static bool read_document(lr_gltf_reader *reader, bool animated)
     return check_extensions(reader) && lr_gltf_read_nodes(reader) &&
            (!animated || lr_gltf_read_animations(reader)) &&
            lr_doc_place_nodes(reader->doc, reader->error) && read_shown_meshes(reader) &&
-           lr_doc_check_skins(reader->doc, reader->error);
+           lr_doc_check_skins(reader->doc, reader->error) && lr_gltf_mark_outlines(reader);
 }
 
 static bool read_with_caches(lr_gltf_reader *reader, bool animated)

@@ -104,5 +104,7 @@ bool lr_gltf_read_animations(lr_gltf_reader *reader);
 /* `shown` tells for each mesh whether the scene has it. The default material goes last. */
 bool lr_gltf_read_materials(lr_gltf_reader *reader, const bool *shown);
 bool lr_gltf_read_meshes(lr_gltf_reader *reader, const bool *shown);
+/* Makes the material of a cartoon's outline black and unlit, which lets light through. */
+bool lr_gltf_mark_outlines(lr_gltf_reader *reader);
 
 #endif
