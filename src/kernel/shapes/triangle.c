@@ -123,6 +123,9 @@ static void triangle_surface(const surface_query *query, surface *found)
     indices triangle = spill(found->primitive);
     corners at = load_corners(geometry->indices, &triangle);
     vtriangle t = load_attribute(geometry->vertices, 3, &at);
+    for (size_t i = 0, segments = geometry->segments; i < segments; i++)
+        t = move_corners(t, load_attribute(geometry->moves + 3 * i, 3 * segments, &at),
+                         segment_progress(query->time, (uint32_t)i, geometry->segments));
     v3 first = v3_sub(t.b, t.a), second = v3_sub(t.c, t.a);
     v3 across = triangle_normal(t), normal = v3_normalize_any(across);
     vf per_area = 1 / (v3_dot(across, normal) + TINY);
@@ -134,8 +137,11 @@ static void triangle_surface(const surface_query *query, surface *found)
     weights.z = -v3_dot(turned, first) * per_area;
     weights.x = 1 - weights.y - weights.z;
     v3 extent = v3_add(v3_abs(first), v3_abs(second));
-    vf margin = vfma(v3_size(t.a) + v3_largest(extent), vsplat(48 * ROUNDING), 6 * query->slack);
-    keep_inside(t, margin * per_area, &weights, &point);
+    /* On a huge floor, the full margin would carry a point out of a small object's shadow. */
+    vf margin = vmin((v3_size(t.a) + v3_largest(extent)) * (48 * ROUNDING),
+                     vfma(v3_dot(v3_abs(normal), extent), vsplat(48 * ROUNDING),
+                          (v3_size(point) + ray->tmax) * 1e-3F));
+    keep_inside(t, vfma(query->slack, vsplat(6), margin) * per_area, &weights, &point);
 
     found->point = point;
     found->normal = normal;
