@@ -64,6 +64,12 @@ static uint32_t when(bool condition, uint32_t trait)
     return condition ? trait : 0;
 }
 
+/* A cartoon's outline is a shell round its model, and must not keep the light from it. */
+static bool is_outline(const lr_material_def *def)
+{
+    return def->unlit && def->single_sided && vec3_max_abs(def->color.value) == 0;
+}
+
 uint32_t lr_material_traits(const lr_material_def *def, uint32_t shape_traits)
 {
     uint32_t abilities = lr_material_abilities(def->kind);
@@ -73,6 +79,7 @@ uint32_t lr_material_traits(const lr_material_def *def, uint32_t shape_traits)
     bool is_glass = def->kind == LR_DIELECTRIC || def->transmission.value.x > 0;
     bool is_thin = def->thin && is_glass;
     uint32_t traits = shape_traits & ~when(!is_clear_glass(def), LR_TRAIT_PANE);
+    traits |= when(is_outline(def), LR_TRAIT_SHADOWLESS);
     traits |=
         when(is_textured(def), LR_TRAIT_TEXTURED) |
         when(is_volume || is_extended(def), LR_TRAIT_EXTENDED) |
