@@ -80,7 +80,9 @@ static bool is_spherical(const lr_geometry *geometry)
 static bool can_be_sampled(const listing *self, const lr_instance *instance)
 {
     const lr_geometry *geometry = &self->world->geometries.items[instance->geometry];
-    return geometry->kind == LR_GEOMETRY_TRIANGLES || is_spherical(geometry) ||
+    if (geometry->kind == LR_GEOMETRY_TRIANGLES)
+        return !geometry->segments; /* a light cannot deform */
+    return is_spherical(geometry) ||
            lr_class_of(lr_builder_item(self->builder, instance->item)->kind)->visible_area;
 }
 
