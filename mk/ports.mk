@@ -65,11 +65,12 @@ $(WIN)/wine:
 
 ZIG := $(LUARAY_DEPS)/zig/bin/zig
 
+# MISSING= skips the search for headers, in which zig would leave a stray file.
 macos: $(BUILD)/cross/stb
 	@$(call require,$(if $(wildcard $(ZIG)),,zig),setup-dev)
 	@ZIG_GLOBAL_CACHE_DIR='$(abspath $(BUILD))/macos/zig' $(MAKE) BUILD=$(BUILD)/macos MINIMAL=1 \
 	  CC='$(ZIG) cc -target aarch64-macos' MACHINE=aarch64-apple-darwin \
-	  CFLAGS=-O0 KERNEL_CFLAGS= \
+	  ISAS=baseline LDFLAGS= MISSING= CFLAGS=-O0 KERNEL_CFLAGS= \
 	  CPPFLAGS='-isystem $(BUILD)/cross' LUA_INCDIR=$(LUA_SOURCE) $(BUILD)/macos/luaray.so
 	@$(TEST_ENV) mk/run-tests.sh tests/ports/macos_spec.lua
 

@@ -14,8 +14,11 @@ SANITIZED_LUA := $(if $(SANITIZE),$(BUILD)/bin/lua5.4)
 SPEC_NEEDS := $(if $(LUA_SPECS),$(MODULE) $(SANITIZED_LUA)) \
   $(if $(filter %/embed_spec.lua,$(LUA_SPECS)),$(EMBED_PROGRAMS))
 
+# Named, so that other interpreters find busted's assertions too.
+BUSTED_PATH := /usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua
 # Tests of running out of memory need malloc to fail where a sanitizer would abort.
-TEST_ENV := $(LUA_ENV) LUA_PATH='$(CURDIR)/tests/lua/?.lua;;' LUARAY_BUILD='$(abspath $(BUILD))' \
+TEST_ENV := $(LUA_ENV) LUA_PATH='$(CURDIR)/tests/lua/?.lua;$(BUSTED_PATH);;' \
+  LUARAY_BUILD='$(abspath $(BUILD))' \
   $(if $(SANITIZE),LUARAY_SANITIZE=$(SANITIZE) PATH='$(abspath $(BUILD))/bin':"$$PATH" \
   ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
   TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1)

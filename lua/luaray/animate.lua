@@ -134,6 +134,8 @@ function Run:make_frame(place)
   if self.stopped then
     return nil
   end
+  -- A frame whose denoising failed is kept, but a later run must try again.
+  local is_as_asked = not self.render.denoise or image.denoised
   local bytes = self.frames:write(i, image)
   if on_image then
     if self.bar then
@@ -142,7 +144,9 @@ function Run:make_frame(place)
     on_image(image, i, self.frames:path(i))
   end
   -- Last, so that a frame that counts as done has had its on_image, which may have saved it again.
-  self.frames:seal(i, key, not on_image and bytes or nil)
+  if is_as_asked then
+    self.frames:seal(i, key, not on_image and bytes or nil)
+  end
   return "rendered"
 end
 

@@ -73,6 +73,61 @@ function scenarios.model(folder)
   return summary(render(scene_of(rt.load_model(path))))
 end
 
+function scenarios.scans(folder)
+  local header = "ply\nformat ascii 1.0\nelement vertex 3\n"
+    .. "property float x\nproperty float y\nproperty float z\n"
+  local vertices = "end_header\n-9 -9 0\n9 -9 0\n0 9 0\n"
+  local faces = "element face 1\nproperty list uchar int vertex_indices\n"
+  local facet = ("<ffffffffffffI2"):pack(0, 0, 1, -9, -9, 1, 9, -9, 1, 0, 9, 1, 0)
+  local scene = scene_of(
+    rt.load_model(write(folder .. "/points.ply", header .. vertices), { radius = 0.1 }),
+    rt.load_model(write(folder .. "/mesh.ply", header .. faces .. vertices .. "3 0 1 2\n")),
+    rt.load_model(write(folder .. "/part.stl", ("<c80I4"):pack("", 1) .. facet), { up = "z" })
+  )
+  return summary(render(scene))
+end
+
+function scenarios.scene_file(folder)
+  local obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\no a\nf 1/1 2/1 3/1\no b\nf 3 2 1\n"
+  local result = rt.load_scene(write(folder .. "/parts.obj", obj)):find("b"):area()
+  if rt.features.gltf then
+    local file = rt.load_scene("tests/data/gltf/flag.gltf", { fit = 2 })
+    local flag = file:pose(0.1, "Wave"):find "Flag"
+    flag.materials = { rt.material.metal(0.5) }
+    result = result + flag:area() + rt.load_model("tests/data/gltf/flag.gltf"):area()
+  end
+  return tostring(result)
+end
+
+function scenarios.formulas()
+  local m = rt.math
+  local grid = rt.grid { size = { 2, 2, 2 }, values = { 0, 1, 2, 3, 4, 5, 6, 7 } }
+  local box = { min = { -2, -2, -2 }, max = { 2, 2, 2 } }
+  local scene = scene_of(
+    rt.implicit {
+      formula = function(p)
+        return p:length() - 1 - 0.1 * grid(p)
+      end,
+      min = box.min,
+      max = box.max,
+    },
+    rt.heightfield { height = m.noise, min = box.min, max = box.max, resolution = 2 }
+  )
+  return summary(render(scene))
+end
+
+function scenarios.glass()
+  local scene = scene_of(
+    rt.plane { point = { 0, -1, 0 } },
+    rt.sphere({ 0, 0, 0 }, 1, rt.material.dielectric { dispersion = 0.3, priority = 1 }),
+    rt.light.area { position = { 0, 5, 0 }, radiance = 9 },
+    rt.light.spot { position = { 3, 3, 0 }, lookat = { 0, 0, 0 }, radius = 0.1 },
+    rt.light.sun {}
+  )
+  local image = render(scene, { transparent = true })
+  return summary(image:over(rt.image(4, 3)))
+end
+
 function scenarios.files(folder)
   local image, results = rt.image(3, 2), {}
   image:set(2, 2, 0.25, 0.5, 1, 1)

@@ -241,14 +241,17 @@ static int remove_folder(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FAIL_EACH(lua_heap, loading),   FAIL_EACH(c_memory, shapes),
-        FAIL_EACH(lua_heap, shapes),    FAIL_EACH(c_memory, textures),
-        FAIL_EACH(lua_heap, textures),  FAIL_EACH(c_memory, model),
-        FAIL_EACH(lua_heap, model),     FAIL_EACH(c_memory, files),
-        FAIL_EACH(lua_heap, files),     FAIL_EACH(c_memory, slices),
-        FAIL_EACH(lua_heap, slices),    FAIL_EACH(c_memory, job),
-        FAIL_EACH(lua_heap, job),       FAIL_EACH(threads, job),
-        FAIL_EACH(c_memory, animation), FAIL_EACH(threads, animation),
+        FAIL_EACH(lua_heap, loading),    FAIL_EACH(c_memory, shapes),
+        FAIL_EACH(lua_heap, shapes),     FAIL_EACH(c_memory, textures),
+        FAIL_EACH(lua_heap, textures),   FAIL_EACH(c_memory, model),
+        FAIL_EACH(lua_heap, model),      FAIL_EACH(c_memory, files),
+        FAIL_EACH(lua_heap, files),      FAIL_EACH(c_memory, slices),
+        FAIL_EACH(lua_heap, slices),     FAIL_EACH(c_memory, job),
+        FAIL_EACH(lua_heap, job),        FAIL_EACH(threads, job),
+        FAIL_EACH(c_memory, scans),      FAIL_EACH(c_memory, glass),
+        FAIL_EACH(c_memory, scene_file), FAIL_EACH(lua_heap, scene_file),
+        FAIL_EACH(c_memory, formulas),   FAIL_EACH(lua_heap, formulas),
+        FAIL_EACH(c_memory, animation),  FAIL_EACH(threads, animation),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }

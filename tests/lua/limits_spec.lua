@@ -3,8 +3,10 @@
 local support = require "support"
 
 local LIMITS = {}
-for name, value in support.read_file("include/luaray/base.h"):gmatch "#define LR_MAX_(%S+) ([^/\n]+)" do
-  LIMITS[name] = load("return " .. value)()
+for part in support.read_file("include/luaray.h"):gmatch '#include "(.-)"' do
+  for name, value in support.read_file("include/" .. part):gmatch "#define LR_MAX_(%S+) ([^/\n]+)" do
+    LIMITS[name] = load("return " .. value)()
+  end
 end
 
 -- In a script, `limit` is the limit's value and `ball` a sphere.
@@ -49,6 +51,24 @@ local CASES = {
     "shutter_steps",
     "rt.animate { frames = 1, shutter = 1, shutter_steps = limit + 1, frame = rt.scene, "
       .. "output = os.getenv 'FOLDER' .. '/%d.png' }",
+  },
+  {
+    "SCATTER",
+    "count",
+    "rt.random(1):scatter { count = limit + 1, min = { 0, 0, 0 }, max = { 1, 1, 1 }, radius = 1 }",
+  },
+  {
+    "OPERATIONS",
+    "operations",
+    "local function endless(p) local x = p.x while true do x = rt.math.sin(x) end end "
+      .. "rt.implicit { formula = endless, min = { 0, 0, 0 }, max = { 1, 1, 1 } }",
+  },
+  { "GRID_POINTS", "size", "rt.grid { size = { 1 << 14, limit >> 14, 2 }, values = { 0 } }" },
+  {
+    "HEIGHTFIELD_RESOLUTION",
+    "resolution",
+    "rt.heightfield { height = rt.math.noise, min = { 0, 0, 0 }, max = { 1, 1, 1 }, "
+      .. "resolution = limit + 1 }",
   },
   { "ID", "id", "ball.id = limit + 1" },
   { "MAGNITUDE", "center", "ball.center = { 2 * limit, 0, 0 }" },

@@ -19,12 +19,20 @@ local NUMBERS = { 0, 1, 2, 3, -1, 0.5, 0.25, -0.0, 1e-300, 1e11, 1e39, 1e308, 1 
 table.move({ 1 << 31, math.maxinteger, math.mininteger, 2 ^ 63 }, 1, 4, #NUMBERS + 1, NUMBERS)
 local STRINGS = { "", "#fa0", "a\0b", "a.png", "a.film", "a.obj", "png", "rgba8", "rgb32f", "id" }
 table.move({ "phong", "clamp", ("\0"):rep(36), ("\255"):rep(12) }, 1, 4, #STRINGS + 1, STRINGS)
+for word in ("a.npy a.gltf viridis nearest neutral z"):gmatch "%S+" do
+  STRINGS[#STRINGS + 1] = word
+end
 do
   local model <close> = assert(io.open("a.obj", "w"))
   model:write "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\n"
   local library <close> = assert(io.open("a.mtl", "w"))
   library:write "newmtl a\nmap_Kd a.png\n"
   rt.image(2, 2):save "a.png"
+  rt.image(2, 2):save "a.npy"
+  local tests = package.searchpath("specimens", package.path):match "(.*)lua/"
+  local from <close> = assert(io.open(tests .. "data/gltf/flag.gltf", "rb"))
+  local to <close> = assert(io.open("a.gltf", "wb"))
+  to:write(from:read "a")
 end
 
 -- What there is to call and to name.
@@ -100,10 +108,30 @@ local function small_number()
   return math.random(3)
 end
 
+local OPERATORS = { "a + b", "b / a", "a * b", "a % b", "b ^ a", "a // b", "a < b", "-a", "#a" }
+local function operate(a, b)
+  return load("local a, b = ... return " .. pick(OPERATORS))(a, b)
+end
+
+-- A formula that works on anything, and lets its stand-ins escape among the objects.
+local function formula(p)
+  local terms = { p, p and p.x, 0.5, value(0) }
+  for _ = 1, 4 do
+    local name = pick(specimens.sorted_keys(rt.math))
+    local ok, term = pcall(pick { operate, rt.math[name] }, pick(terms), pick(terms), pick(terms))
+    terms[#terms + 1] = ok and term or nil
+  end
+  keep(pick(terms))
+  return pick(terms)
+end
+
 local MAKERS = {
   function() end,
   function()
     return pick { true, false, io.stdin, coroutine.running(), meddle, small_number }
+  end,
+  function()
+    return formula
   end,
   function()
     return pick(NUMBERS)
@@ -179,9 +207,7 @@ end
 function ACTIONS.operator()
   local a, b = some_object(), value(1)
   keep(tostring(a), a == b, a[b or 1])
-  keep(
-    pcall(load("local a, b = ... return " .. pick { "a + b", "b / a", "a * b", "-a", "#a" }), a, b)
-  )
+  keep(pcall(operate, a, b))
 end
 
 function ACTIONS.picture()
@@ -192,6 +218,16 @@ function ACTIONS.picture()
   end
   keep(scene, scene[1], (scene:hit({ 0.2, 0.2, 5 }, { 0, 0, -1 }) or {}).object)
   keep(rt.render(scene, rt.camera(), { width = 3, samples = 1, threads = 1, passes = { "id" } }))
+end
+
+function ACTIONS.scene_file()
+  local file = rt.load_scene(rt.features.gltf and "a.gltf" or "a.obj")
+  in_use[1] = file
+  keep(file, file.scene, file.root, file.materials[1])
+  for _ = 1, 3 do
+    pcall(ACTIONS.member)
+    pcall(file.pose, file, pick(NUMBERS))
+  end
 end
 
 function ACTIONS.resurrect()
@@ -215,7 +251,7 @@ for step = 1, steps do
   elseif step % 3 == 0 then
     setmetatable({}, { __gc = meddle })
   end
-  local action = step % 25 == 0 and pick { "picture", "resurrect" } or pick(PLAN)
+  local action = step % 25 == 0 and pick { "picture", "resurrect", "scene_file" } or pick(PLAN)
   local ok, message = pcall(ACTIONS[action])
   if ok then
     succeeded = succeeded + 1

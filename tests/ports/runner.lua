@@ -1,6 +1,5 @@
 -- Runs one spec and prints TAP, for interpreters that have no busted: Lua 5.5, and Lua on Windows.
--- busted needs C modules, while its assertions are plain Lua, and are taken from Debian's package.
-package.path = package.path .. ";/usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua"
+-- busted needs C modules, while its assertions are plain Lua, and are found through LUA_PATH.
 
 local Pending = {}
 local count = 0
