@@ -1,6 +1,7 @@
 #include "bind/fields.h"
 
 #include "bind/identity.h"
+#include "bind/interrupt.h"
 
 #include <string.h>
 
@@ -172,7 +173,11 @@ void lrb_commit(lua_State *L, int self, const lrb_class *type, const lrb_edit *e
             state->renames += strcmp(given->field->name, "name") == 0;
     }
     lr_error error;
-    if (!type->record->commit(box, definition, edit, &error))
+    lrb_watch watch;
+    lrb_begin_watch(L, &watch);
+    bool done = type->record->commit(box, definition, edit, &error);
+    lrb_end_watch(&watch);
+    if (!done)
         lrb_raise_error(L, edit->function, &error);
     for (const lrb_given *given = edit->given; given < edit->given + edit->count; given++) {
         if (given->field->kind->keeps)
