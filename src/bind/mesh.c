@@ -1,4 +1,5 @@
 /* rt.mesh. */
+#include "base/interrupt.h"
 #include "base/vec3.h"
 #include "bind/bulk.h"
 #include "bind/identity.h"
@@ -63,7 +64,8 @@ static bool triangulate(const mesh_def *def, uint32_t *indices, lr_error *error)
 {
     const uint32_t *polygon = def->faces.items;
     for (size_t i = 0; i < def->faces.count; i++, polygon += 1 + polygon[0]) {
-        if (!lr_triangulate(def->vertices.items, polygon + 1, polygon[0], indices, error))
+        if (!lr_keep_going(error) ||
+            !lr_triangulate(def->vertices.items, polygon + 1, polygon[0], indices, error))
             return false;
         for (uint32_t *end = indices + 3 * (size_t)(polygon[0] - 2); indices < end; indices++)
             *indices = polygon[1 + *indices];

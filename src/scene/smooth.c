@@ -1,14 +1,17 @@
 /* Vertex normals for the corners of a mesh that lack one. */
+#include "base/interrupt.h"
 #include "scene/bulk.h"
 
 #include <string.h>
 
 /* Weights each face by its angle at the vertex (Thürmer and Wüthrich, 1998), so that the result
  * does not depend on how polygons were split. */
-static void compute_normals(const lr_mesh_def *def, float *normals)
+static bool compute_normals(const lr_mesh_def *def, float *normals, lr_error *error)
 {
     memset(normals, 0, 3 * def->vertex_count * sizeof *normals);
     for (size_t first = 0; first < 3 * def->triangle_count; first += 3) {
+        if (first % 65536 == 0 && !lr_keep_going(error))
+            return false;
         lr_vec3 edges[3];
         for (size_t i = 0; i < 3; i++)
             edges[i] =
@@ -22,6 +25,7 @@ static void compute_normals(const lr_mesh_def *def, float *normals)
                            sum);
         }
     }
+    return true;
 }
 
 /* The index of the normal given for a corner; LR_NO_INDEX if there is none, or it is zero. */
@@ -52,7 +56,8 @@ bool lr_mesh_smooth(lr_mesh *mesh, lr_error *error)
     if (!normals)
         return false;
     mesh->shading_normals = normals;
-    compute_normals(def, normals);
+    if (!compute_normals(def, normals, error))
+        return false;
     if (!def->normals)
         return true;
     memcpy(normals + 3 * def->vertex_count, def->normals, 3 * def->normal_count * sizeof *normals);
