@@ -30,11 +30,17 @@ static uint32_t over_checker(const unsigned char *rgba, int x, int y)
 
 static void stretch(lr_canvas *canvas, const lr_image_info *source)
 {
-    uint32_t step = (uint32_t)(((uint64_t)source->width << 16) / (uint64_t)canvas->width);
+    size_t width = (size_t)canvas->width, previous_row = 0;
+    uint32_t step = (uint32_t)(((uint64_t)source->width << 16) / width);
     for (int y = 0; y < canvas->height; y++) {
-        size_t source_row = (size_t)y * (size_t)source->height / (size_t)canvas->height;
-        const unsigned char *from = canvas->rgba.items + 4 * source_row * (size_t)source->width;
-        uint32_t *to = canvas->pixels.items + (size_t)y * (size_t)canvas->width;
+        size_t row = (size_t)y * (size_t)source->height / (size_t)canvas->height;
+        uint32_t *to = canvas->pixels.items + (size_t)y * width;
+        if (row == previous_row && y % CHECKER_SIDE != 0) {
+            memcpy(to, to - width, width * sizeof *to);
+            continue;
+        }
+        previous_row = row;
+        const unsigned char *from = canvas->rgba.items + 4 * row * (size_t)source->width;
         uint32_t column = step / 2; /* with 16 bits of fraction */
         for (int x = 0; x < canvas->width; x++, column += step)
             to[x] = over_checker(from + 4 * (size_t)(column >> 16), x, y);

@@ -67,7 +67,7 @@ static lr_shot *take_shot(const lr_refiner *refiner, lr_refine_phase phase, lr_e
     lr_camera camera = refiner->camera;
     if (phase == LR_REFINE_DRAFT) /* at one sample, defocus is only noise */
         camera.defocus_angle = 0;
-    return lr_shot_create(refiner->scene, &camera, error);
+    return lr_shot_with_camera(refiner->shot, &camera, error);
 }
 
 static bool start(lr_refiner *refiner, lr_refine_phase phase, lr_render_options options,

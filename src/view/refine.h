@@ -20,7 +20,7 @@ typedef struct {
     bool denoise;              /* may change at any time */
 
     lr_scene *scene;
-    lr_shot *shot;
+    lr_shot *shot; /* each job takes it with its own camera, and so shares its built world */
     lr_job *job;
     lr_refine_phase phase;
     bool outdated; /* the camera or the options have changed since the job started */
