@@ -148,6 +148,33 @@ describe("a glTF's material", function()
     assert.is_true(compared > 200)
   end)
 
+  it("of a cartoon's outline lets the light in, and shows at the rim", function()
+    local folder <close> = support.temp_folder()
+    local file = gltf()
+    local function octahedron(radius, color) -- a negative radius turns it inside out
+      local unit, corners = { 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1 }, {}
+      for i = 1, 18 do
+        corners[i] = radius * unit[i]
+      end
+      local faces = { 0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5 }
+      local look = { pbrMetallicRoughness = { baseColorFactor = color, metallicFactor = 0 } }
+      return {
+        attributes = { POSITION = file:accessor(3, corners) },
+        indices = file:accessor(1, faces, "B"),
+        material = file:add("materials", look),
+      }
+    end
+    local primitives = { octahedron(1, { 1, 0, 0, 1 }), octahedron(-2, { 0, 0, 0, 1 }) }
+    file:add("nodes", { mesh = file:add("meshes", { primitives = primitives }) })
+    local scene = rt.scene { background = 1 }
+    scene:add(rt.load_model(file:save(folder:file "toon.glb")))
+    local camera =
+      rt.camera { lookfrom = { 0, 0, 5 }, projection = "orthographic", view_height = 4.5 }
+    local image = rt.render(scene, camera, { width = 15, height = 15, samples = 32 })
+    assert.is_true(image:get(8, 8) > 0.8)
+    assert.are.equal(0, (image:get(13, 8)))
+  end)
+
   it("loads without a damaged image, with a warning", function()
     local warning
     rt.on_warning(function(message)
