@@ -71,6 +71,29 @@ describe("a mesh", function()
       assert.are.equal(0, rt.compare(expected, rt.render(edited, rt.camera {}, options)).max)
     end
   end)
+
+  it("that deforms while the shutter is open blurs, and does not shadow itself", function()
+    local folder <close> = support.temp_folder()
+    local scene, blurred = rt.scene { background = 1 }, nil
+    local mesh = scene:add(rt.mesh { { 0, -9, 0, 9, 0, 0, 0, 9, 0 }, { 1, 2, 3 } })
+    local camera =
+      rt.camera { lookfrom = { 0, 0, 5 }, projection = "orthographic", view_height = 0.01 }
+    rt.animate {
+      frames = 1,
+      fps = 1,
+      shutter = 1,
+      output = folder:file "%d.png",
+      render = { width = 1, height = 1, samples = 1024, progress = false },
+      frame = function(time) -- it comes nearer, and covers the pixel for three quarters of the time
+        mesh.vertices = { time - 0.75, -9, time, 9, 0, time, time - 0.75, 9, time }
+        return scene, camera
+      end,
+      on_image = function(image)
+        blurred = image:get(1, 1)
+      end,
+    }
+    assert_near(0.75 * 0.5 + 0.25, blurred, 0.02)
+  end)
 end)
 
 if not rt.features.gltf then
