@@ -264,6 +264,15 @@ bool lr_material_is_plain(const lr_material *material)
     return !material->full;
 }
 
+bool lr_material_has_formula(const lr_material_def *def)
+{
+    bool found = def->density_map || lr_texture_has_formula(def->normal_map);
+    for (const param_rule *rule = param_rules; rule < param_rules + RULE_COUNT; rule++)
+        found =
+            found || (param_of(def, rule) && lr_texture_has_formula(param_of(def, rule)->texture));
+    return found;
+}
+
 void lr_describe_material(lr_description *self, const lr_material_def *def)
 {
     const lr_material_def usual = lr_material_defaults(def->kind);

@@ -2,6 +2,7 @@
 #include "scene/check.h"
 #include "scene/description.h"
 #include "scene/graph.h"
+#include "scene/material.h"
 
 struct lr_texture {
     lr_handle handle;
@@ -138,6 +139,15 @@ lr_texture *lr_texture_create(const lr_texture_def *def, lr_error *error)
 const lr_texture_def *lr_texture_definition(const lr_texture *texture)
 {
     return &texture->def;
+}
+
+bool lr_texture_has_formula(const lr_texture *texture)
+{
+    lr_texture *children[MAX_CHILDREN];
+    for (size_t i = texture ? list_children(&texture->def, children) : 0; i-- > 0;)
+        if (lr_texture_has_formula(children[i]))
+            return true;
+    return texture && texture->def.formula;
 }
 
 void lr_describe_texture(lr_description *self, const lr_texture_def *def)

@@ -68,8 +68,8 @@ static bool fill_grid(lr_builder *self, lr_majorant_grid *grid)
 {
     for (uint32_t z = 0; z < grid->size[2]; z += BLOCK) {
         for (uint32_t y = 0; y < grid->size[1]; y += BLOCK) {
-            if (lr_cancelled(self->effort.cancel))
-                return lr_fail_cancelled(self->error);
+            if (!lr_builder_goes_on(self))
+                return false;
             box_list row;
             row.count = 0;
             for (uint32_t x = 0; x < grid->size[0]; x += BLOCK)
@@ -131,7 +131,7 @@ const lr_majorant_grid *lr_bound_density(lr_builder *self, const lr_formula *den
         head.cell[axis] = (float)(spans[axis] / head.size[axis]);
         count *= head.size[axis];
     }
-    lr_majorant_grid *grid = lr_world_memory(self, 1, sizeof head + count * sizeof(float));
+    lr_majorant_grid *grid = lr_builder_alloc(self, 1, sizeof head + count * sizeof(float));
     if (!grid)
         return NULL;
     *grid = head;

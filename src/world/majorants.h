@@ -15,15 +15,6 @@ typedef struct {
     float bounds[];
 } lr_majorant_grid;
 
-/* Zeroed memory that is freed with the world. */
-static inline void *lr_world_memory(lr_builder *self, size_t count, size_t size)
-{
-    lr_world *world = self->world;
-    if (!lr_array_reserve(&world->memory, 1, self->error))
-        return NULL;
-    return world->memory.items[world->memory.count++] = lr_alloc(count, size, self->error);
-}
-
 /* A grid of about `cells` cells, which the world frees. The box is finite and not empty. */
 const lr_majorant_grid *lr_bound_density(lr_builder *self, const lr_formula *density, lr_bounds box,
                                          double cells);

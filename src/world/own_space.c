@@ -118,7 +118,7 @@ bool lr_add_own_spaces(lr_builder *self)
     size_t varying = 1;
     for (size_t i = 0; i < table->materials.count; i++)
         varying += (table->materials.items[i].traits & LR_TRAIT_VARYING_FOG) != 0;
-    fog_list fogs = {.spaces = lr_world_memory(self, table->materials.count, sizeof *fogs.spaces),
+    fog_list fogs = {.spaces = lr_builder_alloc(self, table->materials.count, sizeof *fogs.spaces),
                      .cells = fmin(CELLS_EACH, CELLS_IN_ALL / (double)varying)};
     self->world->spaces = fogs.spaces;
     bool added = fogs.spaces != NULL;
