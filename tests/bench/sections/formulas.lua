@@ -92,12 +92,22 @@ local function against_povray(options)
   row(width, seconds, results[2].seconds, results[2].seconds / seconds, 100 * difference)
 end
 
+function section.driver(path, rounds)
+  local pipe <close> = assert(io.popen(harness.command { path, rounds }))
+  local figures = {}
+  for name, value in pipe:read("a"):gmatch "(%w+)=(%S+)" do
+    figures[name] = tonumber(value)
+  end
+  return figures
+end
+
 local function against_scalar_c(options)
   local row = harness.table(
     "The gyroid's formula, in nanoseconds a point",
     { "scalar C, -O3", "luaray", "times faster" }
   )
-  local command = { options.folder .. "/formula", options.scaled(2000) }
+  local command =
+    harness.job("formulas", "driver", options.folder .. "/formula", options.scaled(2000))
   local result = harness.alternate({ command }, options.repeats)[1]
   assert(result.difference < 1e-5, "the two give different values")
   row(result.scalar, result.kernel, result.scalar / result.kernel)
