@@ -9,8 +9,8 @@ local scenes = require "bench.scenes"
 local section = {}
 
 -- The levels of `noise` leave most pixels short of the cap on samples.
-local COVER = { pixels = 400 * 225, levels = { 0.05, 0.02 } }
-local ROOM = { pixels = 128 * 72, levels = { 0.2, 0.1 } }
+local COVER = { pixels = 400 * 225, levels = { 0.05, 0.03 } }
+local ROOM = { pixels = 128 * 72, levels = { 0.15, 0.1 } }
 
 local function measure(name, plan, row, options)
   local job = scenes.job(name, options.scaled(plan.pixels), 8 * options.samples, options)
