@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "base/transform.h"
+#include "world/cutouts.h"
 #include "world/geometry.h"
 #include "world/groups.h"
 #include "world/lights.h"
@@ -80,7 +81,8 @@ static lr_world *build(const lr_shot *shot, int width, lr_effort effort, lr_erro
     bool built = self.is_placed &&
                  lr_array_push(&world->matrices, lr_matrix_of(&identity), error) &&
                  add_views(&self) && lr_place_items(&self) && lr_add_own_spaces(&self) &&
-                 (shot->is_for_queries || (lr_list_lights(&self) && lr_measure_sky(&self))) &&
+                 (shot->is_for_queries ||
+                  (lr_list_lights(&self) && lr_measure_sky(&self) && lr_map_cutouts(&self))) &&
                  lr_finish_instances(&self);
     lr_index_map_free(&self.shared);
     free(self.is_placed);
@@ -146,17 +148,4 @@ lr_hit_owner lr_owner_of_hit(const lr_world *world, uint32_t instance,
         found.id = item->id_binds || !found.id ? item->id : found.id;
     }
     return found;
-}
-
-const lr_item *lr_world_identify(const lr_world *world, uint32_t instance, uint32_t primitive,
-                                 size_t *element)
-{
-    const lr_instance *placed = &world->instances.items[instance];
-    const lr_geometry *geometry = &world->geometries.items[placed->geometry];
-    lr_owner owner =
-        placed->item == LR_NO_INDEX ? owner_of(geometry, primitive) : (lr_owner){0, placed->item};
-    const lr_item *item = &world->shot->poses[0].items.items[owner.item];
-    *element = lr_class_of(item->kind)->bulk && geometry->tree ? primitive - owner.first
-                                                               : geometry->element;
-    return item;
 }

@@ -124,6 +124,7 @@ typedef struct lr_world {
     lr_sky_density sky_density; /* no rows if the sky is not sampled */
     lr_bitmap *daylight;        /* a physical sky's table; see daylight.h */
 
+    const struct lr_cutout *cutouts; /* for each material, or NULL; see cutouts.h */
     /* For each material, if any has a formula. See own_space.h. */
     const struct lr_own_space *spaces;
 
@@ -144,7 +145,5 @@ typedef struct {
 /* `groups` is as in the kernel's ray_bank. */
 lr_hit_owner lr_owner_of_hit(const lr_world *world, uint32_t instance,
                              const uint32_t groups[LR_MAX_LEVELS], uint32_t primitive);
-const lr_item *lr_world_identify(const lr_world *world, uint32_t instance, uint32_t primitive,
-                                 size_t *element);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "kernel/ray.h"
 
-enum { QUEUE_SIZE = 64, STACK_SIZE = 96, STREAM_SCRATCH = 1 << 18 };
+enum { QUEUE_SIZE = 128, STACK_SIZE = 80, STREAM_SCRATCH = 1 << 18 };
 
 /* The children that a ray has entered and not yet visited, in no order. */
 typedef struct {

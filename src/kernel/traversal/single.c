@@ -3,9 +3,11 @@
  * work, and a loop of like steps has no branch to mispredict. */
 #include "kernel/traversal/traversal.h"
 
+enum { LOOKAHEAD = 3 }; /* the steps by which fetching a node or leaf precedes its use */
+
 typedef struct {
     size_t count;
-    uint32_t entries[QUEUE_SIZE + 1];
+    uint32_t entries[QUEUE_SIZE + LANES];
 } entry_list;
 
 /* The queued rays, by the kind of step that each takes next. */
@@ -86,7 +88,7 @@ INLINE void intersect_triangles(const traversal *self, uint32_t entry, members l
     vf distances = triangle_distance(&ray, triangles, &hits);
     vm closer = pierced & wins(&ray, distances, hits);
     if (self->has_cutouts && vany(closer))
-        closer = look_through(self, closer, weights, hits,
+        closer = look_through(self, leaf, closer, weights,
                               vsplat(self->horizons ? self->horizons[slot] : 0), &distances);
     keep_nearest(self, slot, ray, closer, distances, hits);
 }
@@ -140,24 +142,38 @@ static void visit_all(const traversal *self, uint32_t entry, uint32_t link, uint
         visit_all(self, entry, child_link(node, take_bit(&left)), scratch);
 }
 
+/* Tests each ray against its node's children. It goes on to the nearest, and stacks the others. */
 INLINE void step_at_nodes(const traversal *self, turns *next, uint32_t *scratch)
 {
     ray_queue *all = self->queue;
-    for (size_t i = 0; i < next->at_node.count; i++) {
+    size_t count = next->at_node.count;
+    next->at_node.count = 0;
+    for (size_t i = 0; i < count; i++) {
         uint32_t entry = next->at_node.entries[i], depth = all->depths[entry];
+        size_t ahead = i + LOOKAHEAD < count ? i + LOOKAHEAD : i;
+        prefetch_node(self->tree, all->links[next->at_node.entries[ahead]]);
         if (depth > STACK_SIZE - LANES) {
             visit_all(self, entry, all->links[entry], scratch);
-        } else {
-            const float *node = node_at(self->tree, all->links[entry]);
-            node_stack *stack = &all->stacks[entry];
-            vf distances;
-            vm entered = entered_children(self, entry, node, &distances);
-            vcompress((uint32_t *)stack->distances + depth, entered, (vu)distances);
-            depth += (uint32_t)vcompress(stack->links + depth, entered,
-                                         (vu)field(children_of(node), LR_NODE_LINK));
-            all->depths[entry] = depth;
+            add_entry(&next->choosing, entry, true);
+            continue;
         }
-        add_entry(&next->choosing, entry, depth);
+        const float *node = node_at(self->tree, all->links[entry]);
+        node_stack *stack = &all->stacks[entry];
+        vf distances;
+        vm entered = entered_children(self, entry, node, &distances);
+        distances = numbered(entered, distances);
+        float nearest = vlowest(distances);
+        vm others = entered & vless(vsplat(nearest), distances);
+        uint32_t link = child_link(node, bits_at(&nearest) & (LANES - 1));
+        vcompress((uint32_t *)stack->distances + depth, others, (vu)distances);
+        all->depths[entry] =
+            depth + (uint32_t)vcompress(stack->links + depth, others,
+                                        (vu)field(children_of(node), LR_NODE_LINK));
+        all->links[entry] = link;
+        bool any = vany(entered);
+        add_entry(&next->at_node, entry, any & !(link & LR_LINK_LEAF));
+        add_entry(&next->at_leaf, entry, any & !!(link & LR_LINK_LEAF));
+        add_entry(&next->choosing, entry, !any & !!depth);
     }
 }
 
@@ -166,6 +182,8 @@ INLINE void step_at_leaves(const traversal *self, turns *next)
     bool is_plain = self->geometry->vertices && !self->geometry->segments;
     for (size_t i = 0; i < next->at_leaf.count; i++) {
         uint32_t entry = next->at_leaf.entries[i], link = self->queue->links[entry];
+        size_t ahead = i + LOOKAHEAD < next->at_leaf.count ? i + LOOKAHEAD : i;
+        prefetch_leaf(self->tree, self->queue->links[next->at_leaf.entries[ahead]]);
         if (is_plain)
             intersect_triangles(self, entry, leaf_at(self->tree, link), 0);
         else
@@ -211,7 +229,7 @@ INLINE void choose_children(const traversal *self, turns *next)
 {
     ray_queue *all = self->queue;
     size_t count = next->choosing.count;
-    next->at_node.count = next->choosing.count = 0;
+    next->choosing.count = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t entry = next->choosing.entries[i], depth = all->depths[entry];
         uint32_t first = depth > LANES ? depth - LANES : 0;
@@ -223,7 +241,6 @@ INLINE void choose_children(const traversal *self, turns *next)
         stack->links[place] = stack->links[depth - 1];
         all->depths[entry] = first + ((depth - 1 - first) & -(uint32_t)ahead);
         all->links[entry] = link;
-        prefetch_child(self->tree, link);
         add_entry(&next->at_node, entry, ahead & !(link & LR_LINK_LEAF));
         add_entry(&next->at_leaf, entry, ahead & !!(link & LR_LINK_LEAF));
         add_entry(&next->choosing, entry, !ahead & !!first);
@@ -245,7 +262,8 @@ void traverse_queued(const traversal *shared, uint32_t *scratch)
         step_at_nodes(self, &next, scratch);
         if (self->geometry)
             step_at_leaves(self, &next);
-        else if (!next.choosing.count && next.at_leaf.count) /* when all have arrived */
+        else if (!next.at_node.count && !next.choosing.count &&
+                 next.at_leaf.count) /* when all have arrived */
             step_at_instances(self, &next, scratch);
         choose_children(self, &next);
     }

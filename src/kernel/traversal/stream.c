@@ -5,7 +5,9 @@
 #include "kernel/traversal/traversal.h"
 
 enum {
-    MIN_STREAM = LANES / 2 + 1, /* fewer rays go on singly */
+    /* Fewer rays go on singly. */
+    MIN_NODE_STREAM = LANES + LANES / 4,
+    MIN_LEAF_STREAM = LANES / 2 + 1,
     LONGEST_UNPACKED = 512,
     PACKET_SIZE = 128,
     /* A packet that enters no more children than this takes all its rays into each, untested. */
@@ -77,7 +79,7 @@ INLINE void intersect_triangles(const traversal *self, members leaf, unsigned ch
         vm closer = pierced & wins(ray, distance, hit);
         if (self->has_cutouts && vany(closer))
             closer = look_through(
-                self, closer, weights, hit,
+                self, one, closer, weights,
                 self->horizons ? vgather(self->horizons, vload_u(slots)) : vsplat(0), &distance);
         keep_hits(ray, closer, distance, hit);
     }
@@ -228,19 +230,21 @@ static void visit_node(const traversal *self, uint32_t link, stream rays)
 static void enqueue(const traversal *self, uint32_t link, stream rays)
 {
     ray_queue *waiting = self->queue;
-    prefetch_child(self->tree, link);
-    for (size_t i = 0; i < rays.count; i++) {
-        waiting->slots[waiting->count] = rays.slots[i];
-        waiting->links[waiting->count++] = link;
-        if (waiting->count == QUEUE_SIZE)
+    for (size_t i = 0; i < rays.count; i += LANES) {
+        size_t count = rays.count - i < LANES ? rays.count - i : LANES;
+        if (waiting->count + count > QUEUE_SIZE)
             traverse_queued(self, rays.scratch);
+        vstore_u(waiting->slots + waiting->count, vload_u(rays.slots + i));
+        vstore_u(waiting->links + waiting->count, vsplat_u(link));
+        waiting->count += count;
     }
 }
 
 static void visit(const traversal *self, uint32_t link, stream rays)
 {
     size_t room = (size_t)(self->batch->traversal.streams + STREAM_SCRATCH - rays.scratch);
-    if (rays.count < MIN_STREAM || room < LANES * (rays.count + LANES + 1))
+    if (rays.count < (link & LR_LINK_LEAF ? MIN_LEAF_STREAM : MIN_NODE_STREAM) ||
+        room < LANES * (rays.count + LANES + 1))
         enqueue(self, link, rays);
     else if (!(link & LR_LINK_LEAF))
         visit_node(self, link, rays);

@@ -120,9 +120,8 @@ static traversal traversal_of(const visitors *self)
         geometry->level ? &scratch->group_queues[geometry->level - 1] : &scratch->primitive_queue;
     inner.tree = geometry->tree;
     /* Single queries, which have no sample points, stop at every surface. */
-    inner.has_cutouts =
-        !geometry->is_opaque && geometry->uvs && geometry->material != LR_NO_INDEX &&
-        inner.batch->world->material_table->maps.bitmaps.count && inner.batch->context->points;
+    inner.has_cutouts = inner.batch->world->cutouts && !geometry->is_opaque && geometry->uvs &&
+                        geometry->material != LR_NO_INDEX && inner.batch->context->points;
     return inner;
 }
 

@@ -59,16 +59,20 @@ INLINE members leaf_at(const lr_tree *tree, uint32_t link)
     return (members){tree->leaves + lr_leaf_first(link) * tree->fields, lr_leaf_size(link), false};
 }
 
-/* Asks for as many cache lines as a node has, spread over a node or a leaf. */
-INLINE void prefetch_child(const lr_tree *tree, uint32_t link)
+INLINE void prefetch_lines(const float *start, size_t floats)
 {
-    enum { NODE_FLOATS = LR_NODE_FIELDS * LANES, LINES = (NODE_FLOATS + 15) / 16 };
-    uintptr_t is_leaf = -(uintptr_t)(link >> 31);
-    uintptr_t start = ((uintptr_t)leaf_at(tree, link).first & is_leaf) |
-                      ((uintptr_t)node_at(tree, link) & ~is_leaf);
-    size_t step =
-        ((lr_leaf_size(link) * tree->fields * 4 / (LINES - 1)) & is_leaf) | (64 & ~is_leaf);
-    UNROLLED for (size_t i = 0; i < LINES; i++) __builtin_prefetch((const char *)start + i * step);
+    UNROLLED for (size_t i = 0; i < floats; i += 16) __builtin_prefetch(start + i);
+}
+
+INLINE void prefetch_node(const lr_tree *tree, uint32_t link)
+{
+    prefetch_lines(node_at(tree, link), (size_t)LR_NODE_FIELDS * LANES);
+}
+
+/* As much as a typical leaf of triangles takes, since a loop of varying length is mispredicted. */
+INLINE void prefetch_leaf(const lr_tree *tree, uint32_t link)
+{
+    prefetch_lines(leaf_at(tree, link).first, (size_t)LR_TRIANGLE_FIELDS * (LANES * 5 / 8) + 15);
 }
 
 INLINE vbox box_of(members children)
@@ -111,24 +115,27 @@ INLINE bool is_opaque(const traversal *self, uint32_t hit)
         LR_TRAIT_PASSABLE);
 }
 
-/* Of the `closer` hits on triangles, leaves out those that fall in a cut-out's holes, and blocks
- * the shadow rays, with these horizons, that fall on its solid parts. */
-INLINE vm look_through(const traversal *self, vm closer, v3 weights, vu hits, vf horizons,
+INLINE vm lanes_of(unsigned bits)
+{
+    return ~vis(vsplat_u(bits) & vsplat_u(1) << vlane_numbers(), 0);
+}
+
+/* Of the `closer` hits on the triangles of a leaf, leaves out those that fall in a cut-out's holes,
+ * and blocks the shadow rays, with these horizons, that fall on its solid parts. */
+INLINE vm look_through(const traversal *self, members leaf, vm closer, v3 weights, vf horizons,
                        vf *distances)
 {
-    indices triangles = spill(hits & HIT_PRIMITIVE), covers = {0};
-    float corners[3][LANES];
-    vstore(corners[0], weights.x), vstore(corners[1], weights.y), vstore(corners[2], weights.z);
-    for (unsigned lanes = vbits(closer); lanes;) {
-        unsigned lane = take_bit(&lanes);
-        covers.at[lane] =
-            coverage_at(self->batch->world->material_table, self->geometry, triangles.at[lane],
-                        (float[]){corners[0][lane], corners[1][lane], corners[2][lane]});
+    unsigned clear = 0, solid = 0;
+    for (unsigned left = vbits(closer), lanes; left; left &= ~lanes) {
+        unsigned member = leaf.one ? 0 : (unsigned)__builtin_ctz(left);
+        lanes = leaf.one ? left : 1U << member;
+        look_up_coverage(self->batch->world, self->geometry,
+                         bits_at(leaf.first + member) - LR_LEAF_ID_MARK, weights, lanes, &clear,
+                         &solid);
     }
-    vu cover = vload_u(covers.at);
     *distances =
-        vselect(vis(cover, COVER_SOLID) & vless(*distances, horizons), vsplat(BLOCKED), *distances);
-    return ~vis(cover, COVER_CLEAR);
+        vselect(lanes_of(solid) & vless(*distances, horizons), vsplat(BLOCKED), *distances);
+    return closer & ~lanes_of(clear);
 }
 
 /* Distances with their lane numbers in the lowest bits, so that the least tells its lane. */
