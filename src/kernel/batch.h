@@ -50,6 +50,7 @@ typedef struct {
     shadow_row target;
 } catcher_row;
 
+typedef struct lookahead lookahead;
 typedef struct phong_branches phong_branches;
 
 struct lr_batch {
@@ -79,6 +80,7 @@ struct lr_batch {
 
     traversal_scratch traversal;
     albedo_tables albedo;
+    lookahead *lookahead;     /* only if the world has formulas */
     phong_branches *branches; /* Phong mode only; they follow the batch in memory */
 };
 

@@ -1,7 +1,6 @@
 #include "kernel/interaction.h"
 
 #include "kernel/shading/normals.h"
-#include "kernel/shading/own_space.h"
 
 /* Smooth normals let light into a coarse glass mesh at angles at which it can hardly get out. From
  * this bounce on, when the difference no longer shows, the faces' own normals let it go. */
@@ -19,27 +18,9 @@ static void shade_with(v3 normal, interaction *self)
     self->incoming.cosine = vabs(v3_dot(self->incoming.normal, direction));
 }
 
-/* A face often lies right on a step of a formula, such as floor(p.y) at y = 0. So the point is
- * taken just behind the surface, by more than rounding can move it. */
-static void place_formulas(const interaction *self, v3 normal, vmatrix *space,
-                           texture_coords *place)
+INLINE bool shows_only_opacity(const interaction *self)
 {
-    const surface *hit = &self->surface;
-    *space = own_space_of(self->batch, self->slots, hit->material);
-    vf size = v3_size(hit->point) + v3_size(space->origin) + 1e-3F * self->ray.tmax;
-    vf depth = vfma(size, vsplat(16 * ROUNDING), 2 * hit->error);
-    place->world = v3_add_scaled(hit->point, hit->normal, -depth);
-    place->own = own_point(space, place->world);
-    place->normal = v3_flip_sign(normal, v3_dot(normal, self->facing));
-    place->view = v3_negate(self->ray.direction);
-}
-
-/* Of most surfaces, a shadow ray needs to know only how much is cut out. */
-INLINE bool needs_only_opacity(const interaction *self)
-{
-    const uint32_t others = LR_TRAIT_EMITS | LR_TRAIT_THIN | LR_TRAIT_PANE | LR_TRAIT_PRIORITY;
-    return self->bank == &self->batch->shadow_bank &&
-           !vany(~vis(self->material.traits & others, 0));
+    return !vany(~needs_only_opacity(self->batch, self->bank, self->material.traits));
 }
 
 /* Gives the lanes whose `normal` the textures have bent. */
@@ -50,23 +31,18 @@ static vm apply_textures(const lr_world *world, const lr_geometry *geometry, vm 
     const surface *hit = &self->surface;
     material *look = &self->material;
     uint32_t slots = mapped_slots(table, look, lanes);
-    if (needs_only_opacity(self))
+    if (shows_only_opacity(self))
         slots &= 1U << LR_MAP_opacity;
     if (!slots)
         return vno_lanes();
-    texture_coords place;
-    place.point = hit->solid_point;
-    place.uv = hit->uv;
-    place.uv2 = geometry->uvs2 ? hit->uv2 : hit->uv;
-    vmatrix own_space;
-    if (vany(vhas(look->traits, LR_TRAIT_FORMULA)))
-        place_formulas(self, *normal, &own_space, &place);
+    texture_coords place = {hit->solid_point, hit->uv, geometry->uvs2 ? hit->uv2 : hit->uv,
+                            self->coords, self->ready};
     v3 own_color = look->color;
     apply_maps(table, &place, slots, lanes, look);
     /* A sphere's own colour replaces a texture; a vertex's only tints it. */
     if (hit->tinted && geometry->kind != LR_GEOMETRY_TRIANGLES)
         look->color = v3_select(vnegative(hit->tint.x), look->color, own_color);
-    textured_surface at = {table, geometry, hit, look, &place, &own_space};
+    textured_surface at = {table, geometry, hit, look, &place};
     vm bent = slots >> LR_MAP_NORMAL & 1 ? apply_normal_map(&at, lanes, normal) : vno_lanes();
     return slots >> LR_MAP_BUMP & 1 ? bent | apply_bump(&at, lanes, normal) : bent;
 }
@@ -97,6 +73,6 @@ void refine_interaction(const lr_world *world, const lr_geometry *geometry, inte
         finish_opacity(geometry, hit, look);
     }
     if (vany(own_normal) && self->batch->stage < FIRST_FACETED_BOUNCE * MAX_CROSSINGS &&
-        !needs_only_opacity(self))
+        !shows_only_opacity(self))
         shade_with(v3_keep(own_normal, normal), self);
 }

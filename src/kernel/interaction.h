@@ -3,6 +3,7 @@
 #define LR_KERNEL_INTERACTION_H
 
 #include "kernel/shading/dispatch.h"
+#include "kernel/shading/lookahead.h"
 #include "kernel/shading/medium.h"
 #include "kernel/shapes/surface.h"
 
@@ -17,13 +18,15 @@ typedef struct {
     v3 facing; /* the geometry's normal on the ray's side */
     material material;
     incidence incoming;
+    const formula_coords *coords; /* both NULL in a world without formulas */
+    const formula_results *ready;
 } interaction;
 
 /* Applies textures, smooth normals and normal maps. */
 void refine_interaction(const lr_world *world, const lr_geometry *geometry, interaction *self)
     PER_ISA(refine_interaction);
 
-/* For the vector of `rays` that starts at `first`. */
+/* For the vector of `rays` that starts at `first`. A list's vectors must be taken in order. */
 INLINE void find_interaction(const lr_batch *batch, const ray_bank *bank,
                              const lr_geometry *geometry, const slot_list *rays, size_t first,
                              interaction *self)
@@ -34,8 +37,19 @@ INLINE void find_interaction(const lr_batch *batch, const ray_bank *bank,
     self->live = vfirst_lanes(rays->count - first);
     vray ray = load_rays(bank->rays, self->slots);
     surface *hit = &self->surface;
-    hit->smooth = hit->tinted = false;
-    find_surface(batch, bank, geometry, self->slots, &ray, hit);
+    if (batch->world->material_table->traits & LR_TRAIT_FORMULA) {
+        size_t vector = first % RUN_SIZE / LANES;
+        if (!vector)
+            look_ahead(batch, bank, geometry, rays, first);
+        *hit = batch->lookahead->hits[vector];
+        self->coords = &batch->lookahead->coords[vector];
+        self->ready = &batch->lookahead->results[vector];
+    } else {
+        hit->smooth = hit->tinted = false;
+        find_surface(batch, bank, geometry, self->slots, &ray, hit);
+        self->coords = NULL;
+        self->ready = NULL;
+    }
     self->ray = ray;
     load_material(batch->world->material_table, hit->material, &self->material);
     if (hit->tinted)

@@ -5,13 +5,14 @@
 #include "kernel/integrators/catcher.h"
 #include "kernel/integrators/integrators.h"
 #include "kernel/shading/ggx.h"
+#include "kernel/shading/lookahead.h"
 
 typedef double vd __attribute__((vector_size(8 * LANES)));
 
 static lr_batch *create_batch(const lr_context *context, lr_error *error)
 {
     size_t branches = context->mode == LR_MODE_PHONG ? phong_branches_size : 0;
-    lr_batch *batch = lr_alloc_aligned(1, sizeof *batch + branches, error);
+    lr_batch *batch = lr_alloc_aligned(1, sizeof *batch + sizeof(lookahead) + branches, error);
     if (!batch)
         return NULL;
     batch->context = context;
@@ -20,7 +21,8 @@ static lr_batch *create_batch(const lr_context *context, lr_error *error)
     batch->stage = 0;
     batch->log = NULL;
     batch->bins = NULL;
-    batch->branches = (phong_branches *)(batch + 1);
+    batch->lookahead = (lookahead *)(batch + 1);
+    batch->branches = (phong_branches *)(batch->lookahead + 1);
     batch->traversal.instance_queue.count = batch->traversal.primitive_queue.count = 0;
     if (context->world->material_table->traits & LR_HAS_MICROFACETS &&
         context->mode != LR_MODE_NORMALS)

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "base/vec3.h"
-#include "formula/graph.h"
+#include "formula/derive.h"
 #include "image/image.h"
 
 typedef struct {
@@ -224,5 +224,33 @@ lr_formula *lr_scalar_formula(const lr_param *param, bool is_solid, lr_error *er
     lr_term value = is_grey ? color.x : lr_term3_mean(r, color);
     lr_formula *made = lr_formula_create(r, &value, 1, error);
     lr_release(r);
+    return made;
+}
+
+/* Both slopes share one recording, so that what they have in common is worked out once. */
+lr_formula *lr_bump_formula(const lr_formula *heights, lr_error *error)
+{
+    lr_formula *slope = lr_formula_slope(heights, error), *made = NULL;
+    lr_recorder *r = slope ? lr_recorder_create(error) : NULL;
+    lr_term inputs[LR_SLOPE_INPUT_COUNT] = {{0}}, rises[2];
+    bool recorded = r != NULL;
+    if (r)
+        r->max_operations = SIZE_MAX; /* a fixed multiple of the heights' */
+    for (int i = 0; recorded && i < LR_INPUT_COUNT; i++)
+        inputs[i] = lr_term_input(r, i);
+    for (uint32_t tangent = 0; recorded && tangent < 2; tangent++) {
+        for (uint32_t i = 0; i < LR_BUMP_RATES; i++) {
+            lr_operation rate = {LR_OP_INPUT, LR_INPUT_COUNT + tangent * LR_BUMP_RATES + i, NULL};
+            lr_record(r, rate, (lr_term[3]){{0}},
+                      &inputs[LR_RATE_OF(i < 6 ? i : LR_INPUT_U + i - 6)]);
+        }
+        lr_term found[2] = {{0}};
+        recorded = lr_formula_call(r, slope, inputs, found, error);
+        rises[tangent] = found[1];
+    }
+    if (recorded)
+        made = lr_formula_finish(r, rises, 2, error);
+    lr_release(r);
+    lr_release(slope);
     return made;
 }

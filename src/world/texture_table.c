@@ -1,7 +1,6 @@
 #include "world/texture_table.h"
 #include "base/hash.h"
 #include "base/vec3.h"
-#include "formula/derive.h"
 #include "image/image.h"
 #include "scene/texture_terms.h"
 
@@ -121,7 +120,7 @@ bool lr_freeze_heights(lr_texture_table *table, const lr_param *param, lr_map *m
         return true;
     lr_param unscaled = {vec3_splat(1), param->texture, param->channel};
     lr_formula *heights = lr_scalar_formula(&unscaled, false, error);
-    lr_formula *slope = heights ? lr_formula_slope(heights, error) : NULL;
+    lr_formula *slope = heights ? lr_bump_formula(heights, error) : NULL;
     lr_release(heights);
     return add_formula(table, slope, map, error) &&
            lr_index_map_add(&table->seen, key, map->texture, error);

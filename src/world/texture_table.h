@@ -58,7 +58,7 @@ static inline bool lr_map_has_formula(const lr_texture_table *table, lr_map map)
 
 /* All add to a table that starts as {0}. */
 bool lr_freeze_map(lr_texture_table *table, const lr_param *param, lr_map *map, lr_error *error);
-/* A bump's map. Unless it is an image, it is the formula of its slope: see formula/derive.h. */
+/* A bump's map. Unless it is an image, it is made by lr_bump_formula. */
 bool lr_freeze_heights(lr_texture_table *table, const lr_param *param, lr_map *map,
                        lr_error *error);
 /* A fog's map, as a formula of the point that includes its `density`. */

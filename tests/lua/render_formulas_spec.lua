@@ -89,6 +89,14 @@ describe("a function in a material", function()
     end
   end)
 
+  it("knows the scene's own coordinates far from its origin", function()
+    local look = material.emissive(function(p, at)
+      return { p.x, at.world.x - 20000, 1 }
+    end)
+    local scene = optics.scene(0, square(look, rt.translate { 20000.25, 0, 0 }))
+    assert_same({ 0.5, 0.75, 1 }, seen(scene, { 20000.75, 0, 3 }, { 20000.75, 0, 0 }), 0.01)
+  end)
+
   it("does not flicker on a face that lies on one of its steps", function()
     local look = material.emissive(function(p)
       return m.floor(p.x) + m.floor(p.y) + m.floor(p.z) + 1
@@ -137,6 +145,16 @@ describe("a function in a material", function()
         support.assert_near(i, (image:get(i, 1)), 1e-4)
       end
     end
+  end)
+
+  it("tints glass by where a ray enters it", function()
+    local function tint(p)
+      return p.x + 1
+    end
+    local glass = material.dielectric(1, { absorption = tint })
+    local slab = rt.box { min = vec3(-1), max = vec3(1), material = glass }
+    slab.transform = rt.translate { 5, 0, 0 }
+    assert_same(math.exp(-1), seen(optics.scene(1, slab), { 4.5, 0, 3 }, { 4.5, 0, 0 }))
   end)
 
   it("reads back as the function, and is recorded again when it is assigned", function()

@@ -1,29 +1,9 @@
 #include "kernel/integrators/media.h"
 
-#include "kernel/shading/own_space.h"
 #include "kernel/shading/tracking.h"
 
 /* The places along a ray at which a glow that varies is read. */
 enum { GLOW_SAMPLES = 4 };
-
-/* Applies those of the `maps` that fogs have, at a distance along each ray. */
-static void map_fog(const lr_batch *batch, const uint32_t *slots, const vray *ray, vf distance,
-                    vu index, uint32_t maps, vm lanes, material *fog)
-{
-    const lr_material_table *table = batch->world->material_table;
-    lanes &= vhas(fog->traits, LR_TRAIT_TEXTURED);
-    maps &= mapped_slots(table, fog, lanes);
-    if (!maps)
-        return;
-    texture_coords place = {.point = v3_add_scaled(ray->origin, ray->direction, distance)};
-    if (table->traits & LR_TRAIT_FORMULA) {
-        vmatrix space = own_space_of(batch, slots, index);
-        place.world = place.point;
-        place.own = own_point(&space, place.point);
-        place.view = v3_negate(ray->direction);
-    }
-    apply_maps(table, &place, maps, lanes, fog);
-}
 
 /* A ray gets as far as any point as often as light from there gets back, so this is the plain
  * integral of the emission up to where it stops. */
@@ -49,7 +29,7 @@ static v3 gather_glow(const lr_batch *batch, const uint32_t *slots, const vray *
         for (int i = 0; i < GLOW_SAMPLES; i++) {
             vf distance = step * (jitter + (float)i);
             fog.emission = emission;
-            map_fog(batch, slots, ray, distance, index, 1U << LR_MAP_emission, glows, &fog);
+            map_inside(batch, slots, ray, distance, index, 1U << LR_MAP_emission, glows, &fog);
             v3 seen = v3_mul(fog.emission, transmittance(absorption, distance));
             sum = v3_add(sum, v3_keep(glows, seen));
         }
@@ -62,7 +42,7 @@ medium_sample sample_media(const lr_batch *batch, const uint32_t *slots, const v
 {
     uint32_t traits = batch->world->material_table->traits;
     vpair drawn = draw_pair(batch, random, FOR_FOG);
-    medium around = medium_around(batch->world, &batch->bank, slots, ray->origin, drawn.v);
+    medium around = medium_around(batch, &batch->bank, slots, ray, drawn.v);
     medium_sample found = {.distance = vsplat(FAR), .fog = around.fog};
     if (vany(vpositive(around.density)))
         found.distance =
@@ -91,14 +71,14 @@ void scatter_in_fog(const lr_batch *batch, const medium_sample *where, interacti
     isect->incoming = (incidence){.direction = ray->direction};
     load_material(batch->world->material_table, where->fog, &isect->material);
     load_details(batch->world->material_table, &isect->material);
-    map_fog(batch, isect->slots, ray, distance, where->fog, 1U << LR_MAP_color, where->scatters,
-            &isect->material);
+    map_inside(batch, isect->slots, ray, distance, where->fog, 1U << LR_MAP_color, where->scatters,
+               &isect->material);
 }
 
 v3 media_transmittance(const lr_batch *batch, const ray_bank *bank, const uint32_t *slots,
                        const vray *ray)
 {
-    medium around = medium_around(batch->world, bank, slots, ray->origin, vsplat(0));
+    medium around = medium_around(batch, bank, slots, ray, vsplat(0));
     if (batch->context->mode == LR_MODE_PATH)
         around.absorption = v3_add(around.absorption, v3_grey(around.density));
     v3 share = transmittance(around.absorption, ray->tmax);

@@ -1,28 +1,19 @@
-/* Formulas as textures, for one vector of points. */
+/* Formulas as textures. */
 #ifndef LR_KERNEL_SHADING_FORMULA_H
 #define LR_KERNEL_SHADING_FORMULA_H
 
 #include "kernel/formula/interpreter.h"
 #include "kernel/shading/texture.h"
 
-/* Where each of a formula's inputs lies. */
-INLINE void list_inputs(const texture_coords *place, const float *inputs[LR_INPUT_COUNT])
+_Static_assert(offsetof(formula_coords, world) == LR_INPUT_WORLD * sizeof(vf) &&
+                   offsetof(formula_coords, normal) == LR_INPUT_NORMAL * sizeof(vf) &&
+                   offsetof(formula_coords, view) == LR_INPUT_VIEW * sizeof(vf) &&
+                   offsetof(formula_coords, uv) == LR_INPUT_U * sizeof(vf),
+               "the coordinates are in the order of the inputs");
+
+INLINE const float *input_of(const formula_coords *coords, int input)
 {
-    const struct {
-        lr_formula_input first;
-        const v3 *vector;
-    } vectors[] = {{LR_INPUT_POINT, &place->own},
-                   {LR_INPUT_WORLD, &place->world},
-                   {LR_INPUT_NORMAL, &place->normal},
-                   {LR_INPUT_VIEW, &place->view}};
-    UNROLLED for (int i = 0; i < 4; i++)
-    {
-        inputs[vectors[i].first] = (const float *)&vectors[i].vector->x;
-        inputs[vectors[i].first + 1] = (const float *)&vectors[i].vector->y;
-        inputs[vectors[i].first + 2] = (const float *)&vectors[i].vector->z;
-    }
-    inputs[LR_INPUT_U] = (const float *)&place->uv.u;
-    inputs[LR_INPUT_V] = (const float *)&place->uv.v;
+    return (const float *)coords + (size_t)input * LANES;
 }
 
 /* As in a bitmap, no value is negative, infinite or a NaN. */
@@ -31,17 +22,24 @@ INLINE vf texture_value(vf value)
     return vkeep(vpositive(value), vmin(value, vsplat((float)LR_MAX_MAGNITUDE)));
 }
 
-INLINE v3 formula_color(const lr_formula *formula, const texture_coords *place)
+INLINE v3 color_of_outputs(const lr_formula *formula, const vf outputs[3])
+{
+    if (formula->output_count == 1)
+        return v3_grey(texture_value(outputs[0]));
+    return (v3){texture_value(outputs[0]), texture_value(outputs[1]), texture_value(outputs[2])};
+}
+
+/* For one vector of points, in fog or inside another texture. */
+INLINE v3 formula_color(const lr_formula *formula, const formula_coords *coords)
 {
     const float *inputs[LR_INPUT_COUNT];
-    list_inputs(place, inputs);
+    for (int i = 0; i < LR_INPUT_COUNT; i++)
+        inputs[i] = input_of(coords, i);
     vf found[3];
     evaluate_formula(formula, inputs,
                      (float *[]){(float *)&found[0], (float *)&found[1], (float *)&found[2]},
                      LANES);
-    if (formula->output_count == 1)
-        return v3_grey(texture_value(found[0]));
-    return (v3){texture_value(found[0]), texture_value(found[1]), texture_value(found[2])};
+    return color_of_outputs(formula, found);
 }
 
 #endif

@@ -70,9 +70,9 @@ void apply_maps(const lr_material_table *table, const texture_coords *place, uin
     for (slots &= (1U << LR_PARAM_COUNT) - 1; slots; slots &= slots - 1) {
         int slot = __builtin_ctz(slots);
         bool is_color = params[slot].is_color;
-        vmap map = load_map(table, self, slot, lanes);
+        vmap map = load_map(table, self->detail, slot, lanes);
         if (!is_covered(&map, &last, !is_color && !last_is_color)) {
-            found = eval_textures(&table->maps, &map, place, is_color);
+            found = eval_slot(&table->maps, &map, slot, place, is_color);
             last = map;
             last_is_color = is_color;
         }
@@ -90,16 +90,4 @@ void apply_maps(const lr_material_table *table, const texture_coords *place, uin
     /* A texture can hold any value, and only plain ones were validated. */
     vm reflects = lanes & ~vhas(self->traits, LR_COLOR_GLOWS);
     self->color = v3_select(reflects, v3_min(self->color, v3_grey(vsplat(1))), self->color);
-}
-
-void detail_material(const lr_material_table *table, const texture_coords *place, vm plain_color,
-                     material *self)
-{
-    load_details(table, self);
-    vm textured = vhas(self->traits, LR_TRAIT_TEXTURED) & ~vhas(self->traits, LR_IS_VOLUME);
-    if (!vany(textured))
-        return;
-    v3 own_color = self->color;
-    apply_maps(table, place, mapped_slots(table, self, textured), textured, self);
-    self->color = v3_select(plain_color, own_color, self->color);
 }

@@ -42,20 +42,15 @@ uint32_t mapped_slots(const lr_material_table *table, const material *self, vm l
 void apply_maps(const lr_material_table *table, const texture_coords *place, uint32_t slots,
                 vm lanes, material *self) PER_ISA(apply_maps);
 
-INLINE vmap load_map(const lr_material_table *table, const material *self, lr_map_slot slot,
-                     vm lanes)
+INLINE vmap load_map(const lr_material_table *table, vu detail, lr_map_slot slot, vm lanes)
 {
     DECLARE_RECORD(row, lr_map);
     load_fields((const float *)&table->details.items->maps[slot], STRIDE_OF(lr_material_detail),
-                spill(self->detail).at, row_count, row);
+                spill(detail).at, row_count, row);
     lanes &= ~vis(INTEGER(row, texture), LR_NO_INDEX);
     return (vmap){lanes, (vu)vkeep(lanes, NUMBER(row, texture)),
                   (vu)vkeep(lanes, NUMBER(row, channel)), lanes & vis(INTEGER(row, by_alpha), 1)};
 }
-
-/* Fills in the details and applies the textures. Lanes in `plain_color` keep their colour. */
-void detail_material(const lr_material_table *table, const texture_coords *place, vm plain_color,
-                     material *self) PER_ISA(detail_material);
 
 /* What leaves the side that is seen. */
 INLINE v3 emission_of(const material *self, vm front)

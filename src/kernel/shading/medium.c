@@ -1,12 +1,33 @@
 #include "kernel/shading/medium.h"
 
-medium medium_around(const lr_world *world, const ray_bank *bank, const uint32_t *slots, v3 point,
-                     vf pick)
+#include "kernel/shading/own_space.h"
+
+void map_inside(const lr_batch *batch, const uint32_t *slots, const vray *ray, vf distance,
+                vu index, uint32_t maps, vm lanes, material *inside)
 {
+    const lr_material_table *table = batch->world->material_table;
+    lanes &= vhas(inside->traits, LR_TRAIT_TEXTURED);
+    maps &= mapped_slots(table, inside, lanes);
+    if (!maps)
+        return;
+    v3 point = v3_add_scaled(ray->origin, ray->direction, distance);
+    formula_coords coords = {.world = scene_point(batch->world, point),
+                             .view = v3_negate(ray->direction)};
+    if (table->traits & LR_TRAIT_FORMULA) {
+        vmatrix space = own_space_of(batch, slots, index);
+        coords.own = own_point(&space, point);
+    }
+    apply_maps(table, &(texture_coords){.point = coords.world, .coords = &coords}, maps, lanes,
+               inside);
+}
+
+medium medium_around(const lr_batch *batch, const ray_bank *bank, const uint32_t *slots,
+                     const vray *ray, vf pick)
+{
+    const lr_world *world = batch->world;
     vf entries[LR_MEDIA_DEPTH];
     vload_rows4(bank->media, LR_MEDIA_DEPTH, slots, entries);
     medium found = {0};
-    texture_coords place = {.point = point};
     vm in_glass = vno_lanes();
     vf priority = vsplat(INFINITY);
     for (int i = 0; i < LR_MEDIA_DEPTH; i++) {
@@ -16,7 +37,8 @@ medium medium_around(const lr_world *world, const ray_bank *bank, const uint32_t
         vu index = (vu)vkeep(present, entries[i]);
         material inside;
         load_material(world->material_table, index, &inside);
-        detail_material(world->material_table, &place, vno_lanes(), &inside);
+        load_details(world->material_table, &inside);
+        map_inside(batch, slots, ray, vsplat(0), index, 1U << LR_MAP_absorption, present, &inside);
         vm fog = vhas(inside.traits, LR_IS_VOLUME), glass = present & ~fog & ~in_glass;
         if (inside.extended) {
             vm ranked = present & vhas(inside.traits, LR_TRAIT_PRIORITY);

@@ -15,8 +15,12 @@ INLINE bool has_media(const lr_world *world)
     return world->material_table->traits & LR_TRAIT_MEDIUM;
 }
 
-medium medium_around(const lr_world *world, const ray_bank *bank, const uint32_t *slots, v3 point,
-                     vf pick) PER_ISA(medium_around);
+/* Applies those of the `maps`, a bit for each slot, that a medium has, some way along each ray. */
+void map_inside(const lr_batch *batch, const uint32_t *slots, const vray *ray, vf distance,
+                vu index, uint32_t maps, vm lanes, material *inside) PER_ISA(map_inside);
+/* At the rays' origins. */
+medium medium_around(const lr_batch *batch, const ray_bank *bank, const uint32_t *slots,
+                     const vray *ray, vf pick) PER_ISA(medium_around);
 /* Air where there is none. */
 typedef struct {
     vf priority, ior, dispersion;

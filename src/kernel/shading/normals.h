@@ -5,6 +5,20 @@
 #include "kernel/shading/material.h"
 #include "kernel/shapes/shape.h"
 
+/* The ways in which a texture's u and v run over the surface. */
+typedef struct {
+    v3 u, v;
+} uv_axes;
+
+/* The gradients of u and v, across the normal (Mikkelsen, "Bump mapping unparametrized surfaces on
+ * the GPU", 2010). They are zero where the uvs have no area. */
+INLINE uv_axes gradients_of(uv_axes axes, v3 normal)
+{
+    v3 across_v = v3_cross(axes.v, normal), across_u = v3_cross(normal, axes.u);
+    vf area = v3_dot(axes.u, across_v), scale = vkeep(vless(vsplat(1e-30F), vabs(area)), 1 / area);
+    return (uv_axes){v3_scale(across_v, scale), v3_scale(across_u, scale)};
+}
+
 /* A surface and its material, where textures are looked up. */
 typedef struct {
     const lr_material_table *table;
@@ -12,7 +26,6 @@ typedef struct {
     const surface *hit;
     const material *look;
     const texture_coords *place;
-    const vmatrix *own_space; /* only for formulas */
 } textured_surface;
 
 /* Both bend a unit normal on the front side, in those of the lanes that have such a texture, and

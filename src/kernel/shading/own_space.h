@@ -2,6 +2,7 @@
 #ifndef LR_KERNEL_SHADING_OWN_SPACE_H
 #define LR_KERNEL_SHADING_OWN_SPACE_H
 
+#include "base/vec3.h"
 #include "kernel/batch.h"
 #include "kernel/track.h"
 #include "world/own_space.h"
@@ -21,6 +22,14 @@ INLINE vmatrix own_space_of(const lr_batch *batch, const uint32_t *slots, vu mat
 INLINE v3 own_point(const vmatrix *space, v3 point)
 {
     return matrix_dots(space, v3_sub(point, space->origin));
+}
+
+/* The world's zero need not be the scene's. */
+INLINE v3 scene_point(const lr_world *world, v3 point)
+{
+    float origin[3];
+    vec3_to_floats(world->origin, origin);
+    return v3_add(point, v3_splat(origin));
 }
 
 #endif

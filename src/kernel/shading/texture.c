@@ -44,7 +44,7 @@ static v3 solid_color(const lr_texture_table *table, const lr_flat_texture *text
                       const texture_coords *place, bool as_color)
 {
     if (texture->formula)
-        return formula_color(texture->formula, place);
+        return formula_color(texture->formula, place->coords);
     vf part = pattern_at(texture, place);
     v3 first = v3_scale(eval_param(table, &texture->params[0], place, as_color), 1 - part);
     return v3_add_scaled(first, eval_param(table, &texture->params[1], place, as_color), part);

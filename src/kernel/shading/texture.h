@@ -5,11 +5,24 @@
 #include "kernel/batch.h"
 #include "kernel/shading/bitmap.h"
 
+/* A formula's inputs, in their order. */
+typedef struct {
+    v3 own, world, normal, view;
+    vpair uv;
+} formula_coords;
+
+/* The formulas that are a material's textures themselves, worked out by lookahead.c. */
+typedef struct {
+    uint32_t slots; /* a bit for each lr_map_slot that is filled in */
+    vm lanes[LR_MAP_COUNT];
+    v3 values[LR_MAP_COUNT]; /* for a bump, the gradient of its heights */
+} formula_results;
+
 typedef struct {
     v3 point; /* for checkers and noise */
     vpair uv, uv2;
-    /* Only for formulas. `own` is `world` in the shape's own space. */
-    v3 world, own, normal, view;
+    const formula_coords *coords; /* only if a lane has a formula */
+    const formula_results *ready; /* optional */
 } texture_coords;
 
 /* An lr_map in each lane. */
@@ -22,6 +35,20 @@ typedef struct {
 /* `as_color` decodes 8- and 16-bit files as sRGB. */
 texel eval_textures(const lr_texture_table *table, const vmap *map, const texture_coords *place,
                     bool as_color) PER_ISA(eval_textures);
+/* The same for a material's own texture in a slot. */
+INLINE texel eval_slot(const lr_texture_table *table, const vmap *map, lr_map_slot slot,
+                       const texture_coords *place, bool as_color)
+{
+    if (!place->ready || !(place->ready->slots >> slot & 1))
+        return eval_textures(table, map, place, as_color);
+    texel found = {place->ready->values[slot], vsplat(1)};
+    vmap rest = *map;
+    rest.lanes &= ~place->ready->lanes[slot];
+    if (!vany(rest.lanes))
+        return found;
+    return choose_texel(rest.lanes, eval_textures(table, &rest, place, as_color), found);
+}
+
 /* How fast images of heights rise along u and v, in the set of uvs that each is looked up by. */
 vpair image_slopes(const lr_texture_table *table, const vmap *map, const texture_coords *place)
     PER_ISA(image_slopes);
