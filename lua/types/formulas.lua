@@ -44,7 +44,7 @@
 ---@field sample fun(texture: luaray.texture, u: number, v: number): luaray.vec3
 ---@field smooth_min fun(a: luaray.value, b: luaray.value, width: luaray.value): luaray.value
 ---@field box fun(p: luaray.vector, half_size: luaray.vector|number): number
----@field capsule fun(p: luaray.vector, from: luaray.vector, to: luaray.vector, radius: number): number
+---@field capsule fun(p: luaray.vector, a: luaray.vector, b: luaray.vector, radius: number): number
 ---@field torus fun(p: luaray.vector, radius: number, thickness: number): number around the y axis
 
 ---@class luaray.grid_options

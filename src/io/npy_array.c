@@ -93,7 +93,7 @@ double lr_npy_item(const lr_npy_header *header, const unsigned char *items, size
     lr_copy_number(&item, items + index * header->item_size, header->item_size, header->big_endian);
     if (header->kind == 'f')
         return header->item_size == sizeof(float) ? item.narrow : item.wide;
-    uint64_t sign = (uint64_t)1 << (8 * header->item_size - 1);
+    uint64_t sign = (uint64_t)1 << (8 * header->item_size - 1) % 64;
     return header->kind == 'i' && item.bits & sign ? -(double)(2 * sign - item.bits)
                                                    : (double)item.bits;
 }

@@ -93,7 +93,8 @@ describe("rt.math on plain values", function()
       rt.texture.marble { scale = 4, low = rt.texture.checker { size = 0.3, uv = true } },
     } do
       local scene = rt.scene()
-      scene:add(rt.quad { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 }, material = rt.material.emissive(texture) })
+      local glow = rt.material.emissive(texture)
+      scene:add(rt.quad { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 }, material = glow })
       for _, place in ipairs { vec3(0.1, 0.8, 0), vec3(0.47, 0.04, 0), vec3(0.95, 0.5, 0) } do
         camera:set { lookfrom = place + { 0, 0, 1 }, lookat = place }
         local r, g, b = rt.render(scene, camera, { width = 1, height = 1, samples = 1 }):get(1, 1)
@@ -104,7 +105,7 @@ describe("rt.math on plain values", function()
 end)
 
 describe("a mistake in a formula", function()
-  local kept, kept_at
+  local kept
   local function expect(text, formula)
     local message = raises(text, record, formula)
     local line = debug.getinfo(formula, "S").linedefined
@@ -137,7 +138,7 @@ describe("a mistake in a formula", function()
       return p:lenght()
     end)
     expect("only a formula on a surface", function(_, at)
-      return at.u + kept_at
+      return at.u
     end)
   end)
 

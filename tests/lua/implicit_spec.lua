@@ -165,7 +165,7 @@ describe("an implicit shape", function()
       local expected = render(rt.sphere({ 0, 0, 0 }, 1), material)
       for _, distance in ipairs { false, true } do
         local image = render(rt.implicit(ball, -1.1, 1.1, { distance = distance }), material)
-        assert.is_true(expected.passes.id:encode "npy" == image.passes.id:encode "npy", tostring(material))
+        assert.is_true(expected.passes.id:encode "npy" == image.passes.id:encode "npy")
         near(0, rt.compare(expected, image).rmse, 0.012)
       end
     end

@@ -43,7 +43,8 @@ local function render_gyroid(width, path)
     lookat = { 0, -0.1, 0 },
     vfov = 2 * math.deg(math.atan(math.tan(math.rad(57.2 / 2)) * 9 / 16)),
   }
-  local options = { width = width, height = width * 9 // 16, mode = "phong", samples = 1, threads = 1 }
+  local options =
+    { width = width, height = width * 9 // 16, mode = "phong", samples = 1, threads = 1 }
   rt.render(scene, camera, options):save(path)
 end
 
