@@ -1,5 +1,6 @@
 #include "world/sharing.h"
 
+#include "scene/material.h"
 #include "scene/objects/class.h"
 #include "world/material_table.h"
 #include "world/traits.h"
@@ -61,8 +62,8 @@ static bool pins(const lr_sharing *plan, const lr_material *material)
     if (!material)
         return false;
     lr_material_def def = lr_material_definition(material);
-    return lr_material_traits(&def, 0) &
-           (LR_TRAIT_FORMULA | (plan->shares_glow ? 0 : LR_TRAIT_EMITS));
+    return lr_material_has_formula(&def) ||
+           (!plan->shares_glow && lr_material_traits(&def, 0) & LR_TRAIT_EMITS);
 }
 
 static bool is_pinned(const lr_sharing *plan, const lr_object_def *def)
