@@ -22,6 +22,7 @@
 ---@field clamp? number a ceiling on indirect samples
 ---@field transparent? boolean the background gets alpha 0, also through glass
 ---@field caustics? boolean default true: photons carry small lights through glass and off mirrors
+---@field guiding? boolean learns where light comes from; default: where that pays
 ---@field passes? luaray.pass[]
 ---@field checkpoint? string a file that holds the work so far
 ---@field checkpoint_seconds? number between writes of that file

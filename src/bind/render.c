@@ -58,6 +58,7 @@ static const lrb_field option_fields[] = {
     {OPTION(clamp, positive)},
     {OPTION(transparent, boolean)},
     {OPTION(caustics, boolean)},
+    {OPTION(guiding, automatic)},
     {OPTION(passes, passes)},
     {OPTION(checkpoint, string)},
     {OPTION(checkpoint_seconds, number)},

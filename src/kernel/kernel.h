@@ -2,6 +2,7 @@
 #ifndef LR_KERNEL_KERNEL_H
 #define LR_KERNEL_KERNEL_H
 
+#include "kernel/guide.h"
 #include "kernel/photons.h"
 #include "scene/nesting.h"
 
@@ -42,6 +43,7 @@ typedef struct {
     size_t aovs, pass_aovs;      /* how many to sum, and how many of them are passes */
     bool passes_panes;           /* shadow rays go through panes of solid glass */
     const lr_caustics *caustics; /* NULL unless photons carry them */
+    const lr_guide *guide;       /* optional */
     bool squares;                /* sum squared brightness */
     lr_media camera_media;
     const atomic_bool *cancel;

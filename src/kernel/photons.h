@@ -23,9 +23,9 @@ typedef struct {
     uint32_t flags;
     float normal[3];
     float weight;            /* the path's throughput times the albedo, or the photon's flux */
-    float direction[3], pdf; /* of the bounce from here */
-    float throughput;        /* after that bounce; 0 if the path ended */
-    float collected;         /* the path's radiance before that bounce brought any */
+    float direction[3], pdf; /* of the bounce from here; 0 if it is no use to guiding */
+    uint32_t unused;
+    float collected; /* the path's radiance before that bounce brought any */
     uint32_t slot, bounce;
 } lr_vertex;
 
@@ -84,6 +84,7 @@ typedef struct {
     float sky_ceiling;       /* they carry what the sky has above this */
     uint32_t *carries_light; /* 0 or 1 for each of world->lights */
 
+    float lookup_chance; /* after a diffuse bounce */
     lr_photon_grid grid;
     lr_photon_shard shards[LR_SHARDS];
 } lr_caustics;

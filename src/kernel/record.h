@@ -44,7 +44,7 @@
                  row##_count, row)
 
 #define FIELD_IN(row, member, width)                                                               \
-    (row + PLACE_OF(row##_type, member) - row##_first +                                            \
+    ((row) + PLACE_OF(row##_type, member) - row##_first +                                          \
      0 * sizeof(struct {                                                                           \
          _Static_assert(PLACE_OF(row##_type, member) - row##_first <= row##_count - (width),       \
                         #member " is not among the loaded fields");                                \

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "render/caustics/passes.h"
 #include "render/center_passes.h"
+#include "render/guiding/training.h"
 #include "render/progress.h"
 #include "render/run.h"
 
@@ -20,6 +21,7 @@ static void *run_job(void *argument)
         free(job->workers[i]);
     }
     lr_caustics_free(job->photons);
+    lr_guiding_free(job->training);
     lr_release(job->guide_normal);
     lr_release(job->guide_albedo);
     lr_world_free(job->world);

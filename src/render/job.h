@@ -17,6 +17,7 @@ typedef struct {
 } lr_worker;
 
 typedef struct lr_photon_passes lr_photon_passes;
+typedef struct lr_training lr_training;
 
 struct lr_job {
     lr_handle handle;
@@ -33,6 +34,8 @@ struct lr_job {
     lr_point_column *points;
     lr_context context;
     lr_photon_passes *photons;             /* NULL if there are no caustics */
+    const lr_caustics *survey_caustics;    /* the same for every slice of the samples */
+    lr_training *training;                 /* NULL until guiding is first needed */
     lr_image *guide_normal, *guide_albedo; /* for the denoiser */
     lr_worker **workers;                   /* options.threads of them, made when first needed */
     size_t worker_count;                   /* in this round */

@@ -9,6 +9,7 @@
 #include "render/caustics/passes.h"
 #include "render/center_passes.h"
 #include "render/darkness.h"
+#include "render/guiding/training.h"
 #include "render/points.h"
 #include "render/progress.h"
 #include "render/viewpoint.h"
@@ -68,6 +69,9 @@ static bool prepare(lr_job *job, lr_sample_span *due, double deadline, lr_error 
     uint32_t first = (uint32_t)job->options.first_sample, end = first + due->end;
     if (job->photons && !lr_caustics_prepare(job, first + due->begin, &end, deadline, error))
         return false;
+    if (end > first + due->begin &&
+        !lr_guiding_prepare(job, first + due->begin, &end, deadline, error))
+        return false;
     due->end = end - first;
     return true;
 }
@@ -82,12 +86,15 @@ static bool sample_up_to(lr_job *job, uint32_t goal, double deadline, lr_error *
                 return false;
             due = lr_samples_due(&job->film, goal);
         }
+        uint32_t wanted = due.end;
         if (due.end && !prepare(job, &due, deadline, error))
             return false;
         if (due.begin == due.end)
             break;
         count_progress(job);
-        lr_round round = lr_plan_round(&job->film, due, job->photons ? 0 : goal, progressive);
+        lr_round round = lr_plan_round(
+            &job->film, due, job->photons || due.end < wanted || job->context.guide ? 0 : goal,
+            progressive);
         if (!lr_job_sample(job, round, deadline, error))
             return false;
     }

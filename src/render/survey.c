@@ -41,6 +41,7 @@ bool lr_survey_scene(lr_job *job, size_t paths, uint64_t seed, lr_survey *survey
     context->width = side_for(context->width * scale);
     context->height = side_for(context->height * scale);
     context->seed = lr_mix64(context->seed ^ seed);
+    context->caustics = job->survey_caustics;
     context->transparent = context->squares = false;
     context->aovs = context->pass_aovs = 0;
     self.columns = (uint32_t)(context->width + LR_SURVEY_TILE - 1) / LR_SURVEY_TILE;

@@ -39,6 +39,15 @@ static bool is_all_specular(const lr_material_def *def)
            def->clearcoat.value.x == 0;
 }
 
+static bool is_guided(const lr_material_def *def)
+{
+    if (def->kind == LR_PBR)
+        return def->transmission.value.x < 0.5 &&
+               (def->metallic.value.x < 0.5 || def->metallic.texture ||
+                def->roughness.value.x > 0.6);
+    return def->kind == LR_LAMBERTIAN || (def->kind == LR_PHONG && def->reflect.value.x < 0.5);
+}
+
 static bool is_clear_glass(const lr_material_def *def)
 {
     bool is_smooth_glass =
@@ -96,7 +105,8 @@ uint32_t lr_material_traits(const lr_material_def *def, uint32_t shape_traits)
     traits |= when(traits || !(abilities & LR_IS_BASIC), LR_TRAIT_DETAILED);
     if (abilities & LR_COLOR_GLOWS || vec3_max_abs(def->emission.value) > 0)
         traits |= when(!def->unlit, LR_TRAIT_EMITS) | when(def->one_sided, LR_TRAIT_ONE_SIDED);
-    return abilities | traits | when(is_all_specular(def), LR_TRAIT_ALL_SPECULAR) |
+    return abilities | traits | when(is_guided(def), LR_IS_GUIDED) |
+           when(is_all_specular(def), LR_TRAIT_ALL_SPECULAR) |
            when(is_specular(def), LR_TRAIT_SPECULAR) |
            when(def->single_sided, LR_TRAIT_SINGLE_SIDED);
 }

@@ -13,6 +13,8 @@
 
 /* Among the traits: it has no lobe that receives caustics. */
 enum { LR_TRAIT_ALL_SPECULAR = 1 << 9 };
+/* And: its BSDF can be given a direction, and is wide enough for guiding to help. */
+enum { LR_IS_GUIDED = 1 << 8 };
 
 uint32_t lr_material_traits(const lr_material_def *def, uint32_t shape_traits);
 

@@ -66,7 +66,7 @@ static vf random_lanes(uint64_t *seed)
 
 static bsdf_sample sample_once(const material *self, const incidence *at, uint64_t *seed)
 {
-    bsdf_randoms random;
+    bsdf_randoms random = {0};
     random.direction.u = random_lanes(seed);
     random.direction.v = random_lanes(seed);
     random.choice = random_lanes(seed);

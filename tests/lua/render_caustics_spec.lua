@@ -152,7 +152,7 @@ describe("photons", function()
   it("light the floor of an endless pool, seen through the water", function()
     local water = rt.plane { point = { 0, 1, 0 }, material = material.dielectric(4 / 3) }
     local scene = optics.scene(0, floor(), water, light.sun { direction = { 0.1, -1, 0 } })
-    local seen = measure(scene, optics.spot_camera({ 0, 3, 0 }, { 0, 0, 0 }, 1))
+    local seen = measure(scene, optics.spot_camera({ 0, 3, 0 }, { 0, 0, 0 }, 1), { width = 16, height = 16 })
     close(0.995 * (48 / 49) ^ 2 / (4 / 3) ^ 2, seen * math.pi / ALBEDO, 0.02)
   end)
 

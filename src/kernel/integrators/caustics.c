@@ -188,7 +188,8 @@ static void find_cells(const lr_caustics *caustics, const projection *at, vm lan
 {
     cell_name name = name_of(at, slab_of(at));
     const lr_photon_shard *shards[LANES];
-    for (int i = 0; i < LANES; i++) {
+    for (unsigned left = vbits(lanes); left; left &= left - 1) {
+        int i = __builtin_ctz(left);
         shards[i] = &caustics->shards[name.hash[i] >> (32 - LR_SHARD_BITS)];
         __builtin_prefetch(&shards[i]->cells[name.hash[i] & shards[i]->mask]);
     }

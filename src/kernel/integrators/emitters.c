@@ -38,5 +38,8 @@ static void arrive(lr_batch *batch, const lr_geometry *geometry, const slot_list
 void find_emitters(lr_batch *batch, slot_list *rays)
 {
     static const wavefront_stages stages = {.escape = miss, .arrive = arrive};
+    /* No hit may end these rays early, as it would a shadow ray. */
+    for (size_t i = 0; i < rays->count; i++)
+        batch->shadow_bank.horizons[rays->slots[i]] = 0;
     run_wavefront(batch, &stages, &batch->shadow_bank, rays);
 }

@@ -3,7 +3,8 @@
  *
  * For a sun or the sky the point lies on a plane across the light. For other lights it lies on a
  * sphere around the light, which is that plane bent by stereographic projection. The unit square
- * covers the plane: v turns about its centre, and the radius squared is u / (1 - u). */
+ * covers the plane through the equal-area octahedral map of the sphere (Clarberg, "Fast equal-area
+ * mapping of the (hemi)sphere using SIMD", 2008), so only its corners lie infinitely far out. */
 #include "kernel/integrators/launch.h"
 #include "kernel/integrators/caustics.h"
 #include "kernel/integrators/emitters.h"
@@ -23,15 +24,30 @@ typedef struct {
     light_sample light; /* from that point; its weight is the photon's flux */
 } start;
 
-/* From the square to the plane y = 0, or back if the photon is aimed at `plane`. */
-INLINE v3 plane_point(aim *at, v3 plane)
+static void aim_at_plane(aim *at, v3 plane)
 {
-    if (!at->is_aimed)
-        return polar_direction(vsplat(0), vsqrt(at->u / (1 - at->u)), at->v);
-    vf squared = vfma(plane.x, plane.x, plane.z * plane.z), turns = vatan2(plane.z, plane.x);
-    at->u = vmin(squared / (1 + squared), vsplat(1 - ROUNDING));
-    at->v = vmin(turns - vfloor(turns), vsplat(1 - ROUNDING));
-    return (v3){plane.x, vsplat(0), plane.z};
+    vf squared = vfma(plane.x, plane.x, plane.z * plane.z),
+       part = 4 * vatan2(vabs(plane.z), vabs(plane.x));
+    vm outer = vless(vsplat(1), squared);
+    vf ring = vsqrt(2 * vmin(squared, vsplat(1)) / (1 + squared)), x = ring * (1 - part),
+       z = ring * part;
+    at->u = vclamp(0.5F + 0.5F * vflip_sign(vselect(outer, 1 - z, x), plane.x), 0, 1 - ROUNDING);
+    at->v = vclamp(0.5F + 0.5F * vflip_sign(vselect(outer, 1 - x, z), plane.z), 0, 1 - ROUNDING);
+}
+
+/* From the square to the plane y = 0, or back if the photon is aimed at `plane`. `stretch` gets the
+ * root of the plane's area for a unit of the square's. */
+INLINE v3 plane_point(aim *at, v3 plane, vf *stretch)
+{
+    if (at->is_aimed)
+        aim_at_plane(at, plane);
+    vf x = 2 * at->u - 1, z = 2 * at->v - 1, inner = 1 - vabs(x) - vabs(z);
+    vf ring = vmax(1 - vabs(inner), vsplat(1e-6F)), ratio = ring * ring / (2 - ring * ring);
+    vf squared = vselect(vnegative(inner), 1 / ratio, ratio), radius = vsqrt(squared);
+    vangle around = vsincos(0.125F * ((vabs(z) - vabs(x)) / ring + 1));
+    *stretch = 1.7724539F * (1 + squared); /* the root of pi */
+    return (v3){vflip_sign(radius * around.cosine, x), vsplat(0),
+                vflip_sign(radius * around.sine, z)};
 }
 
 static start from_afar(const lr_batch *batch, vu light, vm lanes, vpair spot, aim *at)
@@ -48,11 +64,11 @@ static start from_afar(const lr_batch *batch, vu light, vm lanes, vpair spot, ai
     }
     vmatrix basis = basis_around(found.direction);
     v3 center = v3_splat(caustics->center);
-    vf radius = vsplat(caustics->radius);
-    v3 plane =
-        plane_point(at, v3_scale(matrix_dots(&basis, v3_sub(at->target, center)), 1 / radius));
-    vf stretch = radius / (1 - at->u);
-    found.weight = v3_scale(found.weight, PI * stretch * stretch);
+    vf radius = vsplat(caustics->radius), stretch;
+    v3 plane = plane_point(
+        at, v3_scale(matrix_dots(&basis, v3_sub(at->target, center)), 1 / radius), &stretch);
+    stretch *= radius;
+    found.weight = v3_scale(found.weight, stretch * stretch);
     found.distance = vsplat(caustics->start_distance);
     return (start){v3_add_scaled(center, matrix_vector(&basis, plane), radius), found};
 }
@@ -71,18 +87,21 @@ static start from_lamp(const lr_batch *batch, vu light, vf time, vpair spot, aim
         basis_around(v3_select(among, (v3){vsplat(0), vsplat(-1), vsplat(0)}, v3_normalize(gap)));
     vf spread = vselect(among, vsplat(1), 0.5F * caustics->radius / distance);
 
+    vf stretch;
     v3 wanted = matrix_dots(&basis, v3_normalize(v3_sub(at->target, lamp.origin)));
-    v3 plane =
-        v3_scale(plane_point(at, v3_scale(wanted, 1 / (spread * (1 + wanted.y) + 1e-12F))), spread);
+    v3 plane = v3_scale(
+        plane_point(at, v3_scale(wanted, 1 / (spread * (1 + wanted.y) + 1e-12F)), &stretch),
+        spread);
     vf squared = v3_dot(plane, plane), shrink = 1 / (1 + squared);
     v3 outward = matrix_vector(
         &basis, (v3){2 * shrink * plane.x, (1 - squared) * shrink, 2 * shrink * plane.z});
-    vf radius = vmax(distance, 1.5F * size), stretch = 2 * radius * spread * shrink / (1 - at->u);
+    vf radius = vmax(distance, 1.5F * size);
+    stretch *= 2 * radius * spread * shrink;
 
     v3 point = v3_add_scaled(lamp.origin, outward, radius);
     light_sample found = sample_one_light(world, light, point, time, spot);
     found.weight =
-        v3_scale(found.weight, PI * stretch * stretch * vabs(v3_dot(found.direction, outward)));
+        v3_scale(found.weight, stretch * stretch * vabs(v3_dot(found.direction, outward)));
     return (start){point, found};
 }
 

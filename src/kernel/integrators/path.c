@@ -4,6 +4,7 @@
 #include "kernel/integrators/background.h"
 #include "kernel/integrators/catcher.h"
 #include "kernel/integrators/caustics.h"
+#include "kernel/integrators/guiding.h"
 #include "kernel/integrators/integrators.h"
 #include "kernel/integrators/media.h"
 #include "kernel/integrators/shadow.h"
@@ -90,13 +91,27 @@ INLINE vu remember(const lr_batch *batch, const interaction *isect, const vpath 
 }
 
 static void log_bounce(lr_batch *batch, const interaction *isect, vm lanes, const vpath *before,
-                       const bsdf_sample *next, vf throughput)
+                       const bsdf_sample *next, vf pdf)
 {
     vu flags = flag_if(receives_photons(&isect->material), LR_VERTEX_RECEIVES) |
                flag_if(~vhas(before->history, PATH_DIFFUSE), LR_VERTEX_IS_FIRST) |
                flag_if(vhas(isect->material.traits, LR_TRAIT_SPECULAR), LR_VERTEX_CASTS);
     log_vertices(batch, isect, lanes, flags,
-                 v3_mean(v3_mul(before->throughput, isect->material.color)), next, throughput);
+                 v3_mean(v3_mul(before->throughput, isect->material.color)), next->direction,
+                 vkeep(vhas(isect->material.traits, LR_IS_GUIDED), pdf));
+}
+
+/* Under a guide, throughput alone misleads: it is low just where the light is. So a path goes on by
+ * what it can be expected to bring (Rath and others, "EARS", 2022, without the splitting). */
+INLINE vf guided_survival(const lr_batch *batch, const interaction *isect, const vpath *path,
+                          guide_lookup found)
+{
+    if (!batch->bounce)
+        return vsplat(1);
+    vf weight = v3_largest(v3_mul(path->throughput, isect->material.color));
+    vf worth = GATHER(lr_guide_region, worth, batch->context->guide->regions, found.region);
+    vf unguided = batch->bounce >= FIRST_ROULETTE ? vmax(weight, vsplat(0.8F)) : vsplat(1);
+    return vclamp(vselect(found.is_guided, weight * worth, unguided), 0.1F, 1);
 }
 
 /* Lights the `lanes`, scatters them and lists those that go on. Updates their `ray` and `path`, and
@@ -111,20 +126,32 @@ INLINE vm bounce(lr_batch *batch, const interaction *isect, vm lanes, vray *ray,
         batch->bounce ? vno_lanes() : lanes & vhas(isect->material.traits, LR_CATCHES_SHADOWS);
     if (has_lights)
         sample_lights(batch, isect, path, lanes, caught);
-    bsdf_sample next =
-        sample_bsdf(batch, &isect->material, &isect->incoming, path->random, has_lights);
+    guide_lookup found = {0};
+    vf pdf, chance = vsplat(1);
+    if (context->guide) {
+        found = look_up_guide(context->guide, isect);
+        chance = guided_survival(batch, isect, path, found);
+    }
+    bsdf_sample next;
+    if (vany(vpositive(found.chance))) {
+        next = sample_guided(batch, isect, found, path->random, &pdf);
+    } else {
+        next = sample_bsdf(batch, &isect->material, &isect->incoming, path->random, has_lights);
+        pdf = next.pdf;
+    }
     if (vany(caught))
         catch_bounce(batch, isect, caught, path->throughput, &next);
     v3 weight = v3_mul(path->throughput, next.weight);
     vm survives = lanes & vpositive(v3_mean(weight));
-    if (batch->bounce >= FIRST_ROULETTE) {
-        vf chance = vmin(v3_largest(weight), vsplat(1));
+    if (!context->guide && batch->bounce >= FIRST_ROULETTE)
+        chance = vmin(v3_largest(weight), vsplat(1));
+    if (vany(vless(chance, vsplat(1)))) {
         survives &= vless(draw_one(batch, path->random, FOR_ROULETTE), chance);
         weight = v3_scale(weight, 1 / chance);
     }
     if (batch->keeps_history) {
         if (batch->log)
-            log_bounce(batch, isect, lanes, path, &next, vkeep(survives, v3_mean(weight)));
+            log_bounce(batch, isect, lanes, path, &next, pdf);
         path->history =
             vselect_u(lanes, remember(batch, isect, path, &next, caught), path->history);
     }
@@ -159,9 +186,14 @@ INLINE void collect_light(lr_batch *batch, const interaction *isect, const vpath
     if (!batch->context->caustics || batch->bounce + 2 >= (uint32_t)batch->context->max_depth)
         return;
     lanes &= receives_photons(&isect->material);
+    /* Where caustics are a small part of the light, few bounces need to look for them. */
+    vf chance = vselect(direct, vsplat(1), vsplat(batch->context->caustics->lookup_chance));
+    if (vany(lanes & vless(chance, vsplat(1))))
+        lanes &= vless(draw_pair(batch, path->random, FOR_ROULETTE).v, chance);
     if (vany(lanes))
         add_radiance(batch, isect->slots,
-                     v3_mul(path->throughput, gather_photons(batch, isect, lanes, direct)),
+                     v3_mul(v3_scale(path->throughput, 1 / chance),
+                            gather_photons(batch, isect, lanes, direct)),
                      batch->bounce + 1);
 }
 

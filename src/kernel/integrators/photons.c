@@ -21,7 +21,7 @@ static void land(lr_batch *batch, const interaction *isect, vm lanes, const vpat
     if (batch->bins)
         store_photons(batch, isect, lanes, flux);
     else
-        log_vertices(batch, isect, lanes, vsplat_u(0), v3_mean(flux), NULL, vsplat(0));
+        log_vertices(batch, isect, lanes, vsplat_u(0), v3_mean(flux), v3_zero(), vsplat(0));
 }
 
 /* Schlick's formula differs on the two sides of the book's glass. Camera paths come from the other

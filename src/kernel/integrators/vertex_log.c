@@ -1,11 +1,10 @@
 #include "kernel/integrators/vertex_log.h"
 
 void log_vertices(lr_batch *batch, const interaction *isect, vm lanes, vu flags, vf weight,
-                  const bsdf_sample *next, vf throughput)
+                  v3 direction, vf pdf)
 {
-    static const bsdf_sample none;
-    next = next ? next : &none;
-    v3 p = isect->surface.point, n = isect->facing, d = next->direction;
+
+    v3 p = isect->surface.point, n = isect->facing, d = direction;
     for (unsigned left = vbits(lanes & isect->live); left; left &= left - 1) {
         int i = __builtin_ctz(left);
         lr_vertex vertex = {.point = {p.x[i], p.y[i], p.z[i]},
@@ -13,8 +12,8 @@ void log_vertices(lr_batch *batch, const interaction *isect, vm lanes, vu flags,
                             .normal = {n.x[i], n.y[i], n.z[i]},
                             .weight = weight[i],
                             .direction = {d.x[i], d.y[i], d.z[i]},
-                            .pdf = next->pdf[i],
-                            .throughput = throughput[i],
+                            .pdf = pdf[i],
+
                             .slot = isect->slots[i],
                             .bounce = batch->bounce};
         batch->out_of_memory |= !lr_array_push(batch->log, vertex, NULL);

@@ -4,9 +4,9 @@
 
 #include "kernel/interaction.h"
 
-/* Appends `lanes` to batch->log. `next` is NULL for a photon. */
+/* Appends `lanes` to batch->log.  */
 void log_vertices(lr_batch *batch, const interaction *isect, vm lanes, vu flags, vf weight,
-                  const bsdf_sample *next, vf throughput) PER_ISA(log_vertices);
+                  v3 direction, vf pdf) PER_ISA(log_vertices);
 /* Once the bounce's shadow rays are in: completes the vertices from `first` on. */
 void log_collected(lr_batch *batch, size_t first) PER_ISA(log_collected);
 

@@ -40,6 +40,9 @@ typedef struct {
 typedef struct {
     vpair direction;
     vf choice;
+    /* Lanes of an LR_IS_GUIDED kind that must take this direction, which is above the surface. */
+    vm is_given;
+    v3 given;
 } bsdf_randoms;
 
 /* For Phong mode: the light that is taken from the ambient, the mirror and the refracted ray. */

@@ -20,7 +20,8 @@ INLINE bsdf_sample sample_bsdf(const lr_batch *batch, const material *self, cons
         return basic;
     /* A copy, so that the first can stay in registers. */
     bsdf_sample detailed = basic;
-    sample_detailed(batch, self, at, &(bsdf_randoms){spot, draw_one(batch, random, FOR_LOBE)},
+    sample_detailed(batch, self, at,
+                    &(bsdf_randoms){.direction = spot, .choice = draw_one(batch, random, FOR_LOBE)},
                     &detailed);
     return detailed;
 }

@@ -179,16 +179,18 @@ static bsdf_sample sample_pbr(const lr_batch *batch, const material *self, const
 {
     lobes base = lobes_of(batch, self, at);
     vm sharp;
-    bsdf_sample drawn;
-    bsdf_value value;
-    if (self->extended) {
-        layers over = layers_of(batch, self, at);
-        drawn = sample_layered(&over, &base, at, random, &sharp);
-        value = eval_layers(&over, at, drawn.direction, eval_lobes(&base, at, drawn.direction));
-    } else {
-        drawn = sample_lobes(&base, at, random->direction, random->choice, &sharp);
-        value = eval_lobes(&base, at, drawn.direction);
-    }
+    layers over;
+    if (self->extended)
+        over = layers_of(batch, self, at);
+    bsdf_sample drawn = self->extended
+                            ? sample_layered(&over, &base, at, random, &sharp)
+                            : sample_lobes(&base, at, random->direction, random->choice, &sharp);
+    drawn.direction = v3_select(random->is_given, random->given, drawn.direction);
+    drawn.crosses &= ~random->is_given;
+    sharp &= ~random->is_given;
+    bsdf_value value = eval_lobes(&base, at, drawn.direction);
+    if (self->extended)
+        value = eval_layers(&over, at, drawn.direction, value);
     drawn = choose_sample(sharp, drawn, sample_from(drawn.direction, value, drawn.crosses));
     /* A microfacet can send the ray to the wrong side of the surface. */
     drawn.weight =

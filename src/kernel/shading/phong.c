@@ -50,10 +50,11 @@ static bsdf_sample sample_phong(const lr_batch *batch, const material *self, con
     v3 glossy = direction_around(mirror, 1 - vpow(1 - spot.u, 1 / (lobes.exponent + 1)), spot.v);
     v3 direction = v3_select(vless(random->choice, lobes.mirror + lobes.glossy), glossy,
                              diffuse_direction(at->normal, spot));
+    direction = v3_select(random->is_given, random->given, direction);
     bsdf_sample sharp = {mirror, v3_grey(self->reflect * lobes.scale / lobes.mirror), vsplat(0),
                          vno_lanes(), vsplat(1)};
     return choose_sample(
-        vless(random->choice, lobes.mirror), sharp,
+        vless(random->choice, lobes.mirror) & ~random->is_given, sharp,
         sample_from(direction, eval_phong(batch, self, at, direction), vno_lanes()));
 }
 

@@ -2,9 +2,6 @@
 #include "base/hash.h"
 
 enum { LEAF_SAMPLES = 32, MAX_LEVELS = 18 };
-/* The share of photons that go anywhere, whatever was learnt. */
-static const double EXPLORING = 0.03;
-
 typedef struct {
     lr_aim *aim;
     bool by_count;
@@ -62,7 +59,7 @@ static double add_cell(builder *self, lr_aim_cell cell, lr_aim_sample *samples, 
 }
 
 bool lr_learn_aim(lr_aim *aim, lr_aim_sample *samples, size_t count, size_t source_count,
-                  bool by_count, lr_error *error)
+                  bool by_count, double exploring, lr_error *error)
 {
     builder self = {aim, by_count, error, false};
     aim->count = 0;
@@ -79,7 +76,7 @@ bool lr_learn_aim(lr_aim *aim, lr_aim_sample *samples, size_t count, size_t sour
     for (size_t i = 0; i < aim->count; i++) {
         lr_aim_cell *cell = &aim->items[i];
         double even = (double)cell->size * cell->size / (double)source_count;
-        cell->mass = has_learnt ? (1 - EXPLORING) * cell->mass / total + EXPLORING * even : even;
+        cell->mass = has_learnt ? (1 - exploring) * cell->mass / total + exploring * even : even;
         cell->mass_before = before;
         before += cell->mass;
     }

@@ -4,7 +4,7 @@
 enum { CELLS_ACROSS = 16 };
 /* Noise in light that bounces again is spread over many pixels, so it matters less. A place that no
  * path reached counts as this share of one path. */
-static const double INDIRECT = 0.05, UNSEEN = 1e-5;
+static const double INDIRECT = 0.05, UNSEEN = 0.02;
 
 static uint64_t place_of(const lr_importance *self, const float point[3], double *size)
 {
@@ -63,7 +63,9 @@ bool lr_importance_build(lr_importance *self, const lr_survey *survey, const lr_
 {
     double scale = pixels_across / CELLS_ACROSS;
     uint64_t count = 0;
-    *self = (lr_importance){.eye = vec3_from_floats(grid->eye),
+    *self = (lr_importance){.view_center = self->view_center,
+                            .view_radius = self->view_radius,
+                            .eye = vec3_from_floats(grid->eye),
                             .angle = grid->angle * scale,
                             .least_size = grid->least_size * scale,
                             .path_count = (double)survey->path_count};
@@ -80,13 +82,17 @@ lr_photon_value lr_importance_at(const lr_importance *self, const float point[3]
     uint32_t index = lr_index_map_find(&self->places, place_of(self, point, &size));
     lr_importance_cell cell =
         index == LR_NO_INDEX ? (lr_importance_cell){0} : self->cells.items[index];
+    /* Falls away from what is in view, which leads photons there even if none has hit it yet. */
+    double away =
+        vec3_length(vec3_sub(vec3_from_floats(point), self->view_center)) / self->view_radius;
+    double fade = 1 / (1 + away * away),
+           unseen = UNSEEN * fade * fade * fade * self->seen / self->path_count;
     double per_area = 1 / (self->path_count * size * size);
     /* A photon adds noise by its flux over the area of a pixel, which goes as that of a cell. */
-    return (lr_photon_value){(cell.direct + cell.indirect) * per_area / LR_PI,
-                             sqrt((cell.direct + INDIRECT * cell.indirect + cell.nearby +
-                                   UNSEEN * self->seen / self->path_count) *
-                                  per_area) /
-                                 size};
+    return (lr_photon_value){
+        (cell.direct + INDIRECT * cell.indirect) * per_area / LR_PI,
+        sqrt((cell.direct + INDIRECT * cell.indirect + cell.nearby + unseen) * per_area) / size,
+        cell.direct > 0};
 }
 
 void lr_importance_free(lr_importance *self)

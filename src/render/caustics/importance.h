@@ -9,6 +9,8 @@ typedef struct {
 } lr_importance_cell;
 
 typedef struct {
+    lr_vec3 view_center; /* of the surfaces in view; the caller sets this and the radius */
+    double view_radius;
     lr_vec3 eye;
     double angle, least_size, path_count; /* cells grow with distance, as in lr_photon_grid */
     double seen;                          /* the sum of all direct weights */
@@ -16,9 +18,11 @@ typedef struct {
     LR_ARRAY(lr_importance_cell) cells;
 } lr_importance;
 
-/* For a photon of flux 1: what it adds to the picture's mean, and how much it is worth sending. */
+/* For a photon of flux 1: what it adds to the picture, mostly as seen directly, and how much it is
+ * worth sending. */
 typedef struct {
     double brightness, worth;
+    bool is_in_view;
 } lr_photon_value;
 
 /* `grid` gives the view, in which `pixels_across` cells span the picture's height. */

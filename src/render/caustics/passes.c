@@ -4,7 +4,7 @@
 #include "render/caustics/plan.h"
 #include "render/workers.h"
 
-enum { MAX_LENGTH = 64, MIN_LENGTH = 4, WAVE_UNITS = 32, MIN_PHOTONS = 2048 };
+enum { MAX_LENGTH = 64, MIN_LENGTH = 4, WAVE_UNITS = 32, MIN_PHOTONS = 4096 };
 /* Bounds a map's memory. */
 static const double MAX_PHOTONS = 3e6;
 
@@ -18,7 +18,7 @@ struct lr_photon_passes {
     lr_context context;
     double per_sample; /* photons for one sample of every pixel */
     uint32_t max_length;
-    lr_photon_grid first_grid;
+    lr_caustics for_surveys; /* with an empty map */
     pass ready;
     /* The wave in progress. */
     uint64_t seed;
@@ -40,14 +40,16 @@ bool lr_caustics_start(lr_job *job, lr_error *error)
         return planned;
     }
     self->job = job;
-    self->first_grid = self->plan.caustics.grid;
+    self->plan.caustics.lookup_chance = (float)fmin(fmax(2 * sqrt(self->plan.share), 0.125), 1);
+    self->for_surveys = self->plan.caustics;
     self->per_sample =
-        (double)job->film.pixels * fmin(fmax(1.5 * sqrt(self->plan.share), 1.0 / 128), 1);
+        (double)job->film.pixels * fmin(fmax(1.2 * sqrt(self->plan.share), 1.0 / 128), 1);
     self->max_length = MAX_LENGTH;
     while (self->max_length > MIN_LENGTH && self->max_length * self->per_sample > MAX_PHOTONS)
         self->max_length /= 2;
     job->photons = self;
-    return true;
+    job->survey_caustics = &self->for_surveys;
+    return lr_photon_map_clear(self->for_surveys.shards, error);
 }
 
 /* The first passes are short, so that a preview or a quick render does not wait for a long one. */
@@ -63,7 +65,7 @@ static pass pass_of(const lr_photon_passes *self, uint32_t sample)
 
 static lr_photon_grid grid_for(const lr_photon_passes *self, pass range)
 {
-    lr_photon_grid grid = self->first_grid;
+    lr_photon_grid grid = self->for_surveys.grid;
     /* Cells shrink slowly from pass to pass, so that both blur and noise go to zero. */
     double shrink = pow(1 + range.begin / 256.0, -1.0 / 6);
     uint64_t bits = lr_mix64(self->seed + 3);
@@ -130,6 +132,7 @@ void lr_caustics_free(lr_photon_passes *photons)
     for (size_t i = 0; i < WAVE_UNITS; i++)
         for (size_t shard = 0; shard < LR_SHARDS; shard++)
             free(photons->bins[i].shards[shard].items);
+    lr_photon_map_free(photons->for_surveys.shards);
     lr_photon_plan_free(&photons->plan);
     free(photons);
 }

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { ROUNDS = 4, UNIT_SIZE = 1024, MEDIAN_SAMPLES = 255 };
+enum { MIN_ROUNDS = 3, MAX_ROUNDS = 6, MAX_PATHS = 32768, UNIT_SIZE = 1024, MEDIAN_SAMPLES = 255 };
 /* Cells are a pixel wide, or in a smaller picture this many to its height. */
 static const double MIN_CELLS_ACROSS = 192;
 
@@ -27,6 +27,7 @@ typedef struct {
     uint64_t seed;
     size_t photons;
     bool is_aimed;
+    atomic_size_t in_view;  /* photons that landed there */
     lr_aim_sample *samples; /* one for each photon */
     double *brightness;     /* what each unit adds to the picture */
 } planner;
@@ -83,6 +84,10 @@ static double measure_scene(planner *self)
     lr_vec3 eye = lr_eye_of(world),
             center = {median(targets, 0, eye), median(targets, 1, eye), median(targets, 2, eye)};
     double distance = fmax(median(&self->receivers, 3, eye), 1e-12);
+    const vertex_list *seen = &self->receivers;
+    lr_vec3 middle = {median(seen, 0, eye), median(seen, 1, eye), median(seen, 2, eye)};
+    self->importance.view_center = middle;
+    self->importance.view_radius = fmax(1.5 * median(seen, 3, middle), 1e-9 * distance);
     vec3_to_floats(center, caustics->center);
     caustics->radius = (float)fmax(1.5 * median(targets, 3, center), 1e-3 * distance);
     caustics->start_distance = (float)fmin(200 * fmax(distance, caustics->radius), 1e14);
@@ -100,7 +105,7 @@ static double measure_scene(planner *self)
     grid->least_size = (float)(0.05 * distance * grid->angle);
     if (world->shot->projection == LR_ORTHOGRAPHIC) {
         grid->least_size = (float)cell;
-        grid->angle = (float)(0.25 * cell / distance);
+        grid->angle = (float)fmin(0.25 * cell / distance, 0.25 / across);
     }
     grid->angle = fmaxf(grid->angle, 1e-5F);
     return across;
@@ -110,8 +115,9 @@ static void aim_at_casters(const planner *self, size_t first, lr_launch *launche
 {
     for (size_t i = 0; i < UNIT_SIZE; i++) {
         uint64_t bits = lr_mix64(self->seed + first + i);
-        const lr_vertex *target =
-            self->casters.items[(first + i) * self->casters.count / self->photons];
+        /* Light often goes nearly straight through glass, so some aim at what is in view. */
+        const vertex_list *list = i % 4 ? &self->casters : &self->receivers;
+        const lr_vertex *target = list->items[(first + i) * list->count / self->photons];
         launches[i] =
             (lr_launch){.weight = 1, .source = (uint32_t)(bits % self->plan->sources.count)};
         memcpy(launches[i].target, target->point, sizeof target->point);
@@ -136,11 +142,14 @@ static bool try_unit(void *context, lr_worker *worker, size_t unit, lr_error *er
         self->job->kernel->shoot(worker->batch, &self->context, &volley, &landed, NULL, error);
     double worth[UNIT_SIZE] = {0};
     self->brightness[unit] = 0;
+    size_t in_view = 0;
     for (size_t i = 0; traced && i < landed.count; i++) {
         lr_photon_value value = lr_importance_at(&self->importance, landed.items[i].point);
         worth[landed.items[i].slot] += landed.items[i].weight * value.worth;
         self->brightness[unit] += landed.items[i].weight * value.brightness;
+        in_view += value.is_in_view;
     }
+    self->in_view += in_view;
     free(landed.items);
     for (size_t i = 0; i < UNIT_SIZE; i++)
         self->samples[first + i] = (lr_aim_sample){launches[i].u, launches[i].v, launches[i].source,
@@ -149,9 +158,10 @@ static bool try_unit(void *context, lr_worker *worker, size_t unit, lr_error *er
 }
 
 /* Sets the plan's share by what the round brings. */
-static bool try_round(planner *self, size_t units, lr_error *error)
+static bool try_round(planner *self, size_t units, bool is_last, lr_error *error)
 {
     self->photons = units * UNIT_SIZE;
+    self->in_view = 0;
     self->seed = lr_mix64(self->seed + 1);
     if (!lr_for_each_unit(self->job, (lr_round){.units = units}, try_unit, self, error))
         return false;
@@ -164,24 +174,31 @@ static bool try_round(planner *self, size_t units, lr_error *error)
         brightness += self->brightness[unit];
     self->plan->share = useful ? fmax(brightness / (brightness + self->image_mean), 1e-9) : 0;
     return lr_learn_aim(&self->plan->aim, self->samples, useful, self->plan->sources.count,
-                        self->is_aimed, error);
+                        self->is_aimed, is_last ? 0.03 : 0.2, error);
 }
 
 static bool learn(planner *self, size_t paths, lr_error *error)
 {
     lr_photon_plan *plan = self->plan;
-    size_t most_units = paths / UNIT_SIZE;
+    const size_t most_units = MAX_PATHS / UNIT_SIZE;
+    size_t units = paths / UNIT_SIZE / 2;
     plan->points = lr_spread_points(self->seed, LR_PHOTON_ROWS, error);
     self->context = lr_photon_context(self->job, plan);
     self->samples = lr_alloc_raw(most_units * UNIT_SIZE, sizeof *self->samples, error);
     self->brightness = lr_alloc_raw(most_units, sizeof *self->brightness, error);
     bool healthy = plan->points && self->samples && self->brightness &&
-                   lr_learn_aim(&plan->aim, self->samples, 0, plan->sources.count, false, error);
-    for (int round = !self->casters.count; healthy && round < ROUNDS; round++) {
+                   lr_learn_aim(&plan->aim, self->samples, 0, plan->sources.count, false, 1, error);
+    /* Small rounds until the photons have found the view, and then a large one. */
+    bool is_last = false;
+    for (int round = !self->casters.count; healthy; round++) {
         self->is_aimed = !round;
-        healthy = try_round(self, round + 1 < ROUNDS ? most_units / 2 : most_units, error);
-        if (round && plan->share == 0)
+        healthy = try_round(self, is_last ? 2 * units : units, is_last, error);
+        if (is_last || (round && plan->share == 0))
             break;
+        bool has_found = self->in_view > self->photons / 8;
+        is_last = round + 1 >= MAX_ROUNDS || (round + 1 >= MIN_ROUNDS && has_found);
+        if (round && !has_found)
+            units = most_units / 2;
     }
     /* Light brighter than both the scene's usual and the lights' own has been focused. */
     double usual = LR_PI * self->usual / fmax(1 - plan->share, 1e-3);
@@ -192,7 +209,7 @@ static bool learn(planner *self, size_t paths, lr_error *error)
 bool lr_plan_photons(lr_job *job, lr_photon_plan *plan, lr_error *error)
 {
     planner self = {.job = job, .plan = plan, .seed = lr_mix64(job->context.seed + 1)};
-    size_t paths = (size_t)fmin(fmax((double)job->film.pixels, 4096), 65536);
+    size_t paths = (size_t)fmin(fmax((double)job->film.pixels, 4096), MAX_PATHS);
     lr_survey survey = {0};
     bool healthy = lr_survey_scene(job, paths / 2, self.seed, &survey, error) &&
                    read_survey(&self, &survey, error);
