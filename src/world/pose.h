@@ -10,7 +10,8 @@
 
 /* One placement of an object. Groups and instances come before their contents. */
 typedef struct {
-    lr_object_kind kind;
+    lr_object_kind kind : 8; /* packed, since there may be millions */
+    bool hidden : 1, shadowless : 1, id_binds : 1;
     uint32_t parent; /* LR_NO_INDEX at the top of the scene, or of a shared group */
     uint32_t entry;  /* the place in the scene that it descends from */
     int32_t id;      /* in a shared group, 0 if it takes that of what places the group */
@@ -21,7 +22,6 @@ typedef struct {
     uint32_t bulk;
     /* Shared groups, counted from 1, or 0: the one that it is in, and the one that it places. */
     uint32_t scope, group;
-    bool hidden, shadowless, id_binds;
     union {
         lr_unit_shape unit_shape;
         struct {

@@ -47,7 +47,8 @@ describe("precision", function()
     local red, centers = { 0.5, 0.1, 0.1 }, { { 0, 0.3, 0 }, { 0, -1e5, 0 } }
     local set = rt.spheres { centers = centers, radii = { 0.3, 1e5 }, colors = { red, red } }
     local look = rt.material.lambertian(red)
-    local alone = optics.scene(1, rt.sphere(centers[1], 0.3, look), rt.sphere(centers[2], 1e5, look))
+    local alone = optics.scene(1, rt.sphere(centers[1], 0.3, look))
+    alone:add(rt.sphere(centers[2], 1e5, look))
     local image = optics.render(optics.scene(1, set), camera, options)
     assert.is_near(0, rt.compare(image, optics.render(alone, camera, options)).rmse, 0.005)
     assert.equal(2, image.passes.element:get(1, 24))
@@ -61,7 +62,8 @@ describe("precision", function()
     local function wheel()
       return rt.cylinder { from = at, to = at + { 0, 0, 0.2 }, radius = 1, material = glow }
     end
-    local lopsided = rt.group { wheel(), rt.sphere(at + { 0.3, 0, -40 }, 1, rt.material.emissive(0)) }
+    local unseen = rt.sphere(at + { 0.3, 0, -40 }, 1, rt.material.emissive(0))
+    local lopsided = rt.group { wheel(), unseen }
     for _, shape in ipairs { rt.sphere(at, 1, glow), wheel(), lopsided } do
       local scene = optics.scene(0, shape)
       local still = optics.render(scene, camera, options)
@@ -84,7 +86,8 @@ describe("precision", function()
     local from = { 1, 4, 8 }
     for _, tilt in ipairs { rt.translate { 0, 0, 0 }, rt.rotate({ 1, 0, 2 }, 25) } do
       assert.same({ true }, winners(optics.scene(1, floor(5, tilt), floor(2, tilt)), from))
-      local disk = rt.disk { center = { 0, 0, 0 }, normal = { 0, 1, 0 }, radius = 2, transform = tilt }
+      local disk = rt.disk { center = { 0, 0, 0 }, normal = { 0, 1, 0 }, radius = 2 }
+      disk.transform = tilt
       assert.same({ true }, winners(optics.scene(1, floor(5, tilt), disk), from))
       local plane = rt.plane { transform = tilt }
       assert.same({ nil, true }, winners(optics.scene(1, plane, floor(2, tilt)), from))

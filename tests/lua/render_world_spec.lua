@@ -96,7 +96,8 @@ describe("diagonal strands", function()
       local random, ribbons, rods, points = rt.random(2), {}, {}, {}
       for i = 1, 70 do
         local along = 3 * (name == "parallel" and vec3(1, 2, 3):normalize() or random:direction())
-        local at, across = random:vec3(-0.3, 0.3), along:cross(random:direction()):normalize() * 0.02
+        local at = random:vec3(-0.3, 0.3)
+        local across = along:cross(random:direction()):normalize() * 0.02
         local corners = { at - along, at + along - across, at + along + across }
         ribbons[i] = rt.mesh { vertices = corners, faces = { 1, 2, 3 } }
         rods[i] = rt.cylinder { from = at - along, to = at + along, radius = 0.01 }
@@ -237,8 +238,9 @@ describe("nested groups", function()
       local random, parts = rt.random(6), {}
       for i = 1, 1500 do
         local at, look = random:vec3(-1, 1), i % 2 == 0 and material.metal(0.8) or nil
-        parts[3 * i - 2] = rt.sphere { center = at, radius = 0.04, material = look, id = i % 3 == 0 and 5 or nil }
-        parts[3 * i - 1] = rt.cylinder { from = at, to = at + random:vec3(-0.2, 0.2), radius = 0.02 }
+        local id, tip = i % 3 == 0 and 5 or nil, at + random:vec3(-0.2, 0.2)
+        parts[3 * i - 2] = rt.sphere { center = at, radius = 0.04, material = look, id = id }
+        parts[3 * i - 1] = rt.cylinder { from = at, to = tip, radius = 0.02 }
         parts[3 * i] = rt.quad { corner = at, u = { 0.1, 0, 0 }, v = { 0, 0.1, 0.1 } }
       end
       local bush = rt.group(parts)

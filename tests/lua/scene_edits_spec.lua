@@ -16,7 +16,8 @@ describe("a scene that is edited", function()
       pool[i] = rt.sphere { center = { i, 0, 0 }, radius = 0.4, name = "s" .. i % 25 }
     end
     for step = 1, 3000 do
-      local ball, name, chance = pool[random:int(1, #pool)], "s" .. random:int(0, 30), random:float()
+      local ball, name = pool[random:int(1, #pool)], "s" .. random:int(0, 30)
+      local chance = random:float()
       if chance < (step % 1000 < 400 and 0.6 or 0.1) then
         table.insert(list, (scene:add(ball)))
       elseif chance < 0.95 then
