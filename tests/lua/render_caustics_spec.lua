@@ -95,9 +95,10 @@ describe("photons", function()
   it("lose nothing of a lamp in a clear globe", function()
     local lamp = light.point { position = { 0, 2, 0 }, intensity = 4 }
     local globe = rt.sphere({ 0, 2, 0 }, 0.5, material.dielectric())
-    close(1, irradiance(optics.scene(0, floor(), lamp, globe), { 0, 0, 0 }, 0.2), 0.03)
+    local bare = irradiance(optics.scene(0, floor(), lamp), { 0, 0, 0 }, 2)
+    close(bare, irradiance(optics.scene(0, floor(), lamp, globe), { 0, 0, 0 }, 2), 0.02)
     local hollow = rt.sphere({ 0, 2, 0 }, -0.45, material.dielectric())
-    close(1, irradiance(optics.scene(0, floor(), lamp, globe, hollow), { 0, 0, 0 }, 0.2), 0.03)
+    close(bare, irradiance(optics.scene(0, floor(), lamp, globe, hollow), { 0, 0, 0 }, 2), 0.02)
   end)
 
   local function mirror(look)

@@ -83,10 +83,12 @@ lr_photon_value lr_importance_at(const lr_importance *self, const float point[3]
     lr_importance_cell cell =
         index == LR_NO_INDEX ? (lr_importance_cell){0} : self->cells.items[index];
     /* Falls away from what is in view, which leads photons there even if none has hit it yet. */
-    double away =
-        vec3_length(vec3_sub(vec3_from_floats(point), self->view_center)) / self->view_radius;
+    double away = vec3_length(vec3_sub(vec3_from_floats(point), self->view_center)) /
+                  fmax(self->view_radius, self->search_radius);
     double fade = 1 / (1 + away * away),
            unseen = UNSEEN * fade * fade * fade * self->seen / self->path_count;
+    if (self->search_radius > self->view_radius)
+        return (lr_photon_value){1, fade * fade, false};
     double per_area = 1 / (self->path_count * size * size);
     /* A photon adds noise by its flux over the area of a pixel, which goes as that of a cell. */
     return (lr_photon_value){

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     lr_vec3 view_center; /* of the surfaces in view; the caller sets this and the radius */
     double view_radius;
+    double search_radius; /* while this is the larger, only nearness to the view counts */
     lr_vec3 eye;
     double angle, least_size, path_count; /* cells grow with distance, as in lr_photon_grid */
     double seen;                          /* the sum of all direct weights */

@@ -10,7 +10,14 @@
 
 #include <string.h>
 
-enum { MIN_ROUNDS = 3, MAX_ROUNDS = 6, MAX_PATHS = 32768, UNIT_SIZE = 1024, MEDIAN_SAMPLES = 255 };
+enum {
+    MIN_ROUNDS = 2,
+    MAX_ROUNDS = 4,
+    MAX_SEARCHES = 7,
+    MAX_PATHS = 32768,
+    UNIT_SIZE = 1024,
+    MEDIAN_SAMPLES = 255
+};
 /* Cells are a pixel wide, or in a smaller picture this many to its height. */
 static const double MIN_CELLS_ACROSS = 192;
 
@@ -115,8 +122,7 @@ static void aim_at_casters(const planner *self, size_t first, lr_launch *launche
 {
     for (size_t i = 0; i < UNIT_SIZE; i++) {
         uint64_t bits = lr_mix64(self->seed + first + i);
-        /* Light often goes nearly straight through glass, so some aim at what is in view. */
-        const vertex_list *list = i % 4 ? &self->casters : &self->receivers;
+        const vertex_list *list = &self->casters;
         const lr_vertex *target = list->items[(first + i) * list->count / self->photons];
         launches[i] =
             (lr_launch){.weight = 1, .source = (uint32_t)(bits % self->plan->sources.count)};
@@ -188,17 +194,26 @@ static bool learn(planner *self, size_t paths, lr_error *error)
     self->brightness = lr_alloc_raw(most_units, sizeof *self->brightness, error);
     bool healthy = plan->points && self->samples && self->brightness &&
                    lr_learn_aim(&plan->aim, self->samples, 0, plan->sources.count, false, 1, error);
-    /* Small rounds until the photons have found the view, and then a large one. */
+    /* A view that is small beside the casters is closed in on step by step. Otherwise the first way
+     * there that photons found would hide all fainter ones. */
+    lr_importance *importance = &self->importance;
+    importance->search_radius =
+        0.5 *
+        (plan->caustics.radius +
+         vec3_length(vec3_sub(importance->view_center, vec3_from_floats(plan->caustics.center))));
     bool is_last = false;
-    for (int round = !self->casters.count; healthy; round++) {
+    for (int round = !self->casters.count, plain = 0; healthy; round++) {
+        if (importance->search_radius < 2 * importance->view_radius || round > MAX_SEARCHES)
+            importance->search_radius = 0;
+        else
+            units = most_units / 2;
         self->is_aimed = !round;
         healthy = try_round(self, is_last ? 2 * units : units, is_last, error);
         if (is_last || (round && plan->share == 0))
             break;
-        bool has_found = self->in_view > self->photons / 8;
-        is_last = round + 1 >= MAX_ROUNDS || (round + 1 >= MIN_ROUNDS && has_found);
-        if (round && !has_found)
-            units = most_units / 2;
+        plain += round && importance->search_radius == 0;
+        is_last = plain >= MAX_ROUNDS || (plain >= MIN_ROUNDS && self->in_view > self->photons / 8);
+        importance->search_radius /= round ? 3 : 1;
     }
     /* Light brighter than both the scene's usual and the lights' own has been focused. */
     double usual = LR_PI * self->usual / fmax(1 - plan->share, 1e-3);
