@@ -4,6 +4,9 @@
 
 #include "base.h"
 #include "implicit.h"
+#include "round.h"
+
+#define LR_MAX_SOLID_PARTS 100000 /* in one solid, at any depth */
 
 typedef enum {
     LR_SPHERE,
@@ -20,7 +23,15 @@ typedef enum {
     LR_SPOT_LIGHT,
     LR_SUN_LIGHT,
     LR_AREA_LIGHT,
-    LR_IMPLICIT
+    LR_IMPLICIT,
+    LR_CONE,
+    LR_TORUS,
+    LR_CAPSULES,
+    /* Exact solids, whose operands are in `group`: spheres, boxes, cylinders, cones, tori, planes
+     * (the side behind the normal), implicit shapes, other solids, and instances of those. */
+    LR_UNION,
+    LR_INTERSECTION,
+    LR_DIFFERENCE /* the first, less all the others */
 } lr_object_kind;
 
 typedef struct {
@@ -30,7 +41,8 @@ typedef struct {
     /* These two pass to all inside a group or instance. */
     bool hidden;     /* the camera and bounds pass over it; it still glows, shades and reflects */
     bool shadowless; /* light reaches other surfaces through it */
-    /* An instance's material replaces all inside it; a group's fills in for members with none. */
+    /* An instance's material replaces all inside it; a group's or a solid's fills in for members
+     * with none. */
     lr_material *material;
     const lr_transform *transform;  /* optional */
     const lr_transform *transform2; /* optional: the transform as the shutter shuts */
@@ -59,6 +71,15 @@ typedef struct {
             lr_vec3 from, to;
             double radius;
         } cylinder; /* with caps */
+        struct {
+            lr_vec3 from, to;
+            double radius, radius2; /* at `from` and at `to`; either may be 0 */
+        } cone;                     /* with caps */
+        struct {
+            lr_vec3 center, normal;
+            double radius, thickness; /* of the circle, and of the tube round it */
+        } torus;
+        lr_capsules *capsules;
         lr_mesh *mesh;
         lr_implicit *implicit;
         struct {

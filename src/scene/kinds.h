@@ -11,7 +11,9 @@
 #define LR_UNIT_SHAPES(X)                                                                          \
     X(PLANE, plane, unit_shape)                                                                    \
     X(DISK, disk, unit_shape)                                                                      \
-    X(CYLINDER, cylinder, unit_shape)
+    X(CYLINDER, cylinder, unit_shape)                                                              \
+    X(CONE, cone, unit_shape)                                                                      \
+    X(TORUS, torus, unit_shape)
 
 /* X(KIND, name, placement): lr_NAME_class describes it, and lr_place_PLACEMENT adds it to a world.
  */
@@ -23,6 +25,10 @@
     X(BOX, box, faces)                                                                             \
     X(MESH, mesh, mesh)                                                                            \
     X(IMPLICIT, implicit, implicit)                                                                \
+    X(CAPSULES, capsules, capsules)                                                                \
+    X(UNION, solid, solid)                                                                         \
+    X(INTERSECTION, solid, solid)                                                                  \
+    X(DIFFERENCE, solid, solid)                                                                    \
     X(GROUP, group, nothing)                                                                       \
     X(INSTANCE, instance, nothing)                                                                 \
     X(POINT_LIGHT, point_light, nothing)                                                           \
@@ -37,6 +43,8 @@
     X(TRIANGLES, triangle, )                                                                       \
     X(BOXES, box, )                                                                                \
     X(IMPLICIT, implicit, )                                                                        \
+    X(CAPSULES, capsule, )                                                                         \
+    X(SOLID, solid, )                                                                              \
     X(GIANT, giant, )                                                                              \
     LR_UNIT_SHAPES(X)
 
@@ -44,7 +52,8 @@
 #define LR_LIGHT_KINDS(X)                                                                          \
     X(POINT, point)                                                                                \
     X(QUAD, quad)                                                                                  \
-    X(SHAPE, shape)
+    X(SHAPE, shape)                                                                                \
+    X(ENCLOSED, enclosed)
 
 /* What a kind of material can do. */
 enum {
@@ -93,7 +102,7 @@ static inline unsigned lr_material_abilities(lr_material_kind kind)
     case LR_##KIND:                                                                                \
         found = (abilities);                                                                       \
         break;
-        LR_MATERIAL_KINDS(X)
+        LR_MATERIAL_KINDS(X) // NOLINT(bugprone-branch-clone): kinds may have the same abilities
 #undef X
     }
     return found;

@@ -10,7 +10,7 @@ struct lr_object {
     lr_handle handle;
     lr_object_def def;
     void *extras;   /* one block for the transforms and the name; NULL if there are none */
-    lr_node node[]; /* one for a group or an instance, and otherwise none */
+    lr_node node[]; /* one for a group, a solid or an instance, and otherwise none */
 };
 
 static const lr_graph_rules object_rules = {"a group or instance", "groups and instances",
@@ -19,6 +19,12 @@ static const lr_graph_rules object_rules = {"a group or instance", "groups and i
 static bool is_container(lr_object_kind kind)
 {
     return lr_class_of(kind) && lr_class_of(kind)->members;
+}
+
+/* Whether the definition's `group` is in use. */
+static bool has_list(lr_object_kind kind)
+{
+    return is_container(kind) && kind != LR_INSTANCE;
 }
 
 size_t lr_object_placements(const lr_object *object)
@@ -47,7 +53,7 @@ static void clear_object(void *self)
     lr_object *object = self;
     if (is_container(object->def.kind))
         lr_node_unlink(object->node);
-    if (object->def.kind == LR_GROUP)
+    if (has_list(object->def.kind))
         release_members(&object->def);
     lr_release(geometry_of(&object->def));
     lr_release(object->def.material);
@@ -110,7 +116,7 @@ static bool replace_members(lr_object *group, lr_object_def *def, lr_error *erro
 
 static bool replace_children(lr_object *object, lr_object_def *def, lr_error *error)
 {
-    if (def->kind == LR_GROUP)
+    if (has_list(def->kind))
         return replace_members(object, def, error);
     if (def->kind == LR_INSTANCE && def->instance != object->def.instance)
         return link_children(object, &def->instance, 1, error);

@@ -12,6 +12,14 @@ lr_object_def lr_object_defaults(lr_object_kind kind)
     return def;
 }
 
+bool lr_check_ends(lr_vec3 from, lr_vec3 to, lr_error *error)
+{
+    if (!lr_check_point("from", from, error) || !lr_check_point("to", to, error))
+        return false;
+    return vec3_max_abs(vec3_sub(to, from)) >= LR_MIN_MAGNITUDE ||
+           lr_refuse(error, "from and to must differ, got {%g, %g, %g} for both", to.x, to.y, to.z);
+}
+
 bool lr_object_def_check(const lr_object_def *def, lr_error *error)
 {
     if (def->id != 0 && !(def->id > 0 && def->id <= LR_MAX_ID))

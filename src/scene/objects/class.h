@@ -13,6 +13,10 @@ typedef enum { LR_ROLE_SHAPE, LR_ROLE_CONTAINER, LR_ROLE_LIGHT } lr_object_role;
 
 enum { LR_SHAPE_PARAMETERS = 4 };
 
+/* Fog is drawn this much smaller than its shape. People give fog and glass the same sphere, or
+ * stand a box of smoke on the floor, and a ray would see only one of two coincident surfaces. */
+#define LR_FOG_SCALE (1 - 2e-4)
+
 /* A shape of one primitive, before its form places it. */
 typedef struct {
     lr_bounds bounds;
@@ -38,12 +42,12 @@ typedef struct {
     lr_object *const *(*members)(const lr_object_def *def, size_t *count);
     lr_unit_shape (*unit_shape)(const lr_object_def *def);
     /* The placed unit shape's area as seen from a typical direction. Without it, and the kernel's
-     * `sample`, the shape's glow is found by bounces alone. */
+     * `sample`, the shape's glow is sampled as world/enclosures.h says, or not at all. */
     double (*visible_area)(const lr_transform *to_world);
 } lr_object_class;
 
 #define X(KIND, name, placement) extern const lr_object_class lr_##name##_class;
-LR_OBJECT_KINDS(X)
+LR_OBJECT_KINDS(X) // NOLINT(readability-redundant-declaration): the solids share a class
 #undef X
 
 /* NULL for a value that is no kind. */
@@ -59,6 +63,8 @@ static inline const lr_object_class *lr_class_of(lr_object_kind kind)
     return NULL;
 }
 
+/* The two ends of an axis. */
+bool lr_check_ends(lr_vec3 from, lr_vec3 to, lr_error *error);
 /* All but nesting, which depends on the other objects. */
 bool lr_object_def_check(const lr_object_def *def, lr_error *error);
 void lr_describe_object(lr_description *description, const lr_object_def *def);

@@ -9,13 +9,8 @@ static void set_defaults(lr_object_def *def)
 
 static bool check(const lr_object_def *def, lr_error *error)
 {
-    lr_vec3 from = def->cylinder.from, to = def->cylinder.to;
-    if (!lr_check_point("from", from, error) || !lr_check_point("to", to, error))
-        return false;
-    if (vec3_max_abs(vec3_sub(to, from)) < LR_MIN_MAGNITUDE)
-        return lr_refuse(error, "from and to must differ, got {%g, %g, %g} for both", to.x, to.y,
-                         to.z);
-    return lr_check_positive("radius", def->cylinder.radius, error);
+    return lr_check_ends(def->cylinder.from, def->cylinder.to, error) &&
+           lr_check_positive("radius", def->cylinder.radius, error);
 }
 
 static void bound(lr_bounder *bounder, const lr_object_def *def, const lr_transform *to_world)
