@@ -124,8 +124,7 @@ bool lr_item_is_opaque(const lr_builder *self, uint32_t item)
 {
     const lr_material_table *table = self->world->material_table;
     const lr_item *source = lr_builder_item(self, item);
-    size_t count =
-        source->material_mask ? ((lr_mesh *)lr_builder_bulk(self, source))->def.material_count : 1;
+    size_t count = source->material_mask ? source->material_count : 1;
     for (size_t i = 0; table->traits & LR_TRAIT_PASSABLE && i < count; i++)
         if (table->materials.items[source->material + i].traits & LR_TRAIT_PASSABLE)
             return false;

@@ -1,5 +1,6 @@
 #include "world/layout.h"
 
+#include "scene/solid.h"
 #include "world/motion.h"
 
 enum { SAMPLES = 63 };
@@ -15,7 +16,7 @@ static lr_bounds shape_bounds(const lr_pose *pose, const lr_item *item)
         unit.max = unit.min;
     else if (item->kind == LR_SPHERE)
         unit = bounds_around(vec3_splat(0), vec3_splat(1));
-    else if (kind->bulk)
+    else if (kind->bulk || lr_is_solid(item->kind))
         unit = pose->bulks.items[item->bulk]->bounds;
     else if (kind->unit_shape)
         unit = item->unit_shape.is_endless ? (lr_bounds){0} : item->unit_shape.bounds;

@@ -7,12 +7,9 @@
 #include "scene/nesting.h"
 #include "world/own_space.h"
 #include "world/pane.h"
+#include "world/solid_item.h"
 
 #include <string.h>
-
-/* Fog is drawn this much smaller than its shape. People give fog and glass the same sphere, or
- * stand a box of smoke on the floor, and a ray would see only one of two coincident surfaces. */
-static const double FOG_SCALE = 1 - 2e-4;
 
 typedef struct {
     lr_pose *pose;
@@ -21,6 +18,7 @@ typedef struct {
     lr_sharing sharing;
     lr_index_map groups; /* a shared group and what it inherits, to its number */
     uint32_t scope;
+    lr_index_map solids; /* a solid and what it inherits, to the first item that is it */
 } capture;
 
 static bool add_transform(capture *self, const lr_transform *transform, uint32_t *index)
@@ -40,10 +38,10 @@ static void shrink_fog(const lr_object_def *def, lr_transform *form)
         middle = vec3_splat(0.5);
     else if (def->kind == LR_MESH)
         middle = bounds_center(def->mesh->bulk.bounds);
-    else if (def->kind != LR_CYLINDER)
+    else if (def->kind != LR_CYLINDER && def->kind != LR_CONE)
         return;
-    lr_transform sized = lr_scale(vec3_splat(FOG_SCALE));
-    lr_transform placed = lr_translate(vec3_scale(middle, 1 - FOG_SCALE));
+    lr_transform sized = lr_scale(vec3_splat(LR_FOG_SCALE));
+    lr_transform placed = lr_translate(vec3_scale(middle, 1 - LR_FOG_SCALE));
     lr_transform shrink = lr_compose(&placed, &sized);
     *form = lr_compose(form, &shrink);
 }
@@ -64,6 +62,7 @@ static bool describe_shape(capture *self, const lr_object_def *def, const lr_mat
     if (def->kind == LR_MESH && def->mesh->def.alphas)
         traits |= LR_TRAIT_PASSABLE;
     item->material_mask = own ? UINT32_MAX : 0;
+    item->material_count = own ? (uint32_t)def->mesh->def.material_count : 1;
     if (!(own ? lr_table_add_mesh(self->material_table, def->mesh, traits, &item->material,
                                   self->error)
               : lr_table_add_material(self->material_table, material, traits, &item->material,
@@ -76,7 +75,7 @@ static bool describe_shape(capture *self, const lr_object_def *def, const lr_mat
     if (def->kind == LR_SPHERE) {
         item->sphere.center = def->sphere.center;
         item->sphere.center2 = def->sphere.moves ? def->sphere.center2 : def->sphere.center;
-        item->sphere.radius = def->sphere.radius * (fog ? FOG_SCALE : 1);
+        item->sphere.radius = def->sphere.radius * (fog ? LR_FOG_SCALE : 1);
         return true;
     }
     const lr_object_class *kind = lr_class_of(def->kind);
@@ -85,6 +84,8 @@ static bool describe_shape(capture *self, const lr_object_def *def, const lr_mat
     lr_transform form = kind->form ? kind->form(def) : lr_identity();
     if (fog)
         shrink_fog(def, &form);
+    if (fog && def->kind == LR_TORUS)
+        item->unit_shape.parameters[0] *= (float)LR_FOG_SCALE;
     if (def->kind == LR_BOX) {
         item->box.corner = lr_transform_column(&form, 3);
         item->box.size = (lr_vec3){form.m[0][0], form.m[1][1], form.m[2][2]};
@@ -92,6 +93,31 @@ static bool describe_shape(capture *self, const lr_object_def *def, const lr_mat
     }
     return add_transform(self, &form, &item->form) &&
            (!kind->bulk || add_bulk(self, kind->bulk(def), item));
+}
+
+static bool describe_solid(capture *self, const lr_object_def *def, const lr_inherited *from,
+                           lr_item *item)
+{
+    uint64_t flags = from->material_binds + 2U * from->hidden + 4U * from->shadowless;
+    uint64_t key = lr_mix64(lr_mix64((uintptr_t)def + flags) + (uintptr_t)from->material);
+    uint32_t index = (uint32_t)(item - self->pose->items.items);
+    uint32_t first = lr_index_map_find(&self->solids, key);
+    bool added = true;
+    if (first == LR_NO_INDEX) {
+        lr_solid *solid =
+            lr_capture_solid(def, from, self->material_table, &item->material, self->error);
+        added = solid && add_bulk(self, &solid->bulk, item) &&
+                lr_index_map_add(&self->solids, key, index, self->error);
+        item->material_count = added ? (uint32_t)solid->materials.count : 0;
+        lr_release(solid);
+    } else {
+        const lr_item *same = &self->pose->items.items[first];
+        item->bulk = same->bulk;
+        item->material = same->material;
+        item->material_count = same->material_count;
+    }
+    item->material_mask = item->material_count > 1 ? UINT32_MAX : 0;
+    return added && lr_claim_materials(self->material_table, def, item, index, self->error);
 }
 
 static bool describe(capture *self, const lr_object_def *def, const lr_inherited *from,
@@ -105,6 +131,8 @@ static bool describe(capture *self, const lr_object_def *def, const lr_inherited
     const lr_object_class *kind = lr_class_of(def->kind);
     if (kind->role == LR_ROLE_CONTAINER)
         return true;
+    if (lr_is_solid(def->kind))
+        return describe_solid(self, def, from, item);
     if (kind->role == LR_ROLE_SHAPE)
         return describe_shape(self, def, from->material, item);
     lr_transform form = kind->form(def);
@@ -119,7 +147,7 @@ static bool add_members(capture *self, const lr_object_def *def, lr_inherited fr
 {
     size_t count = 0;
     const lr_object_class *kind = lr_class_of(def->kind);
-    lr_object *const *members = kind->members ? kind->members(def, &count) : NULL;
+    lr_object *const *members = kind->role == LR_ROLE_CONTAINER ? kind->members(def, &count) : NULL;
     for (size_t i = 0; i < count; i++)
         if (!add_object(self, members[i], from))
             return false;
@@ -195,6 +223,7 @@ bool lr_pose_capture(lr_pose *pose, lr_material_table *material_table, const lr_
         captured = add_object(&self, lr_scene_object(scene, i), lr_inherited_at_top(i));
     lr_sharing_free(&self.sharing);
     lr_index_map_free(&self.groups);
+    lr_index_map_free(&self.solids);
     lr_index_map_free(&material_table->seen);
     lr_index_map_free(&material_table->maps.seen);
     return captured;

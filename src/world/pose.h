@@ -17,7 +17,7 @@ typedef struct {
     int32_t id;      /* in a shared group, 0 if it takes that of what places the group */
     /* Indices of transforms, where 0 is the identity. See lr_object_class for the form. */
     uint32_t transform, transform2, form;
-    uint32_t material;
+    uint32_t material, material_count;
     uint32_t material_mask; /* all ones if a triangle's own material index is added */
     uint32_t bulk;
     /* Shared groups, counted from 1, or 0: the one that it is in, and the one that it places. */
