@@ -49,9 +49,9 @@ OBJECTS := $(addprefix $(or $(CORE_BUILD),$(BUILD))/,$(CORE_OBJECTS)) $(BIND_SOU
 # $(SETTINGS)/NAME holds the text of SETTING_NAME and is touched only when that changes, so a
 # target can depend on flags and on lists of files.
 SETTINGS := $(BUILD)/settings
-SETTING_host = $(COMPILE) $(HOST_CFLAGS)
+SETTING_host = $(COMPILE) $(HOST_CFLAGS)$(SMALL_OBJECTS)
 SETTING_cxx = $(COMPILE_CXX) $(FEATURE_CFLAGS)
-SETTING_kernel = $(COMPILE) $(KERNEL_CFLAGS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
+SETTING_kernel = $(COMPILE) $(KERNEL_CFLAGS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))$(SMALL_OBJECTS)
 SETTING_link = $(LINK) $(LIBS) $(LUA_LIBS)
 SETTING_objects = $(OBJECTS)
 SETTING_lua = $(LUA_SOURCES)
@@ -80,10 +80,19 @@ $(EMBEDDED_LUA): $(LUA_SOURCES) mk/embed-lua.sh $(SETTINGS)/lua
 	@mkdir -p $(@D)
 	$(Q)mk/embed-lua.sh $(LUA_SOURCES) > $@
 
+# A minimal build must stay small. What runs once for each scene or file is compiled for size, and
+# so is the kernel for x86 CPUs without AVX2. The optimiser's warnings then differ, and it is the
+# full build that holds to them.
+ifeq ($(MINIMAL) $(lastword $(filter -O%,$(CFLAGS))),1 -O2)
+SMALL_OBJECTS := $(foreach folder,bind formula io scene view,$(BUILD)/src/$(folder)/%.o) \
+  $(if $(filter avx2,$(ISAS)),$(BUILD)/%.baseline.o)
+$(SMALL_OBJECTS): private SIZE_FLAGS := -Os -Wno-error
+endif
+
 $(BUILD)/%.o: %.c $(SETTINGS)/host | $(EMBEDDED_LUA)
 	$(call say,CC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(COMPILE) $(HOST_CFLAGS) -MMD -MP -c $< -o $@
+	$(Q)$(COMPILE) $(HOST_CFLAGS) $(SIZE_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/%.cpp.o: %.cpp $(SETTINGS)/cxx
 	$(call say,CXX,$<)
@@ -94,7 +103,8 @@ define kernel_rule
 $$(BUILD)/%.$(1).o: %.c $$(SETTINGS)/kernel
 	$$(call say,CC,'$$< ($(1))')
 	@mkdir -p $$(@D)
-	$$(Q)$$(COMPILE) $$(KERNEL_CFLAGS) $$(ISA_FLAGS_$(1)) -DLR_ISA=$(1) -MMD -MP -c $$< -o $$@
+	$$(Q)$$(COMPILE) $$(KERNEL_CFLAGS) $$(SIZE_FLAGS) $$(ISA_FLAGS_$(1)) -DLR_ISA=$(1) \
+	  -MMD -MP -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 
