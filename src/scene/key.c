@@ -1,6 +1,7 @@
 /* Version 1 hashes the materials, then every placed object, then their transforms, the camera and
  * the bulk geometry. The scene is walked once for each list, so that none is held in memory. */
 #include "scene/key.h"
+#include "base/interrupt.h"
 #include "base/transform.h"
 #include "scene/camera.h"
 #include "scene/key_materials.h"
@@ -148,6 +149,7 @@ static void add_object(key_walk *self, const lr_object *object, lr_inherited fro
         lr_key_add_value(self->key, kind->bulk(def)->key);
     }
     from.parent = self->item_count++;
+    self->materials.failed = self->materials.failed || !lr_keep_going(self->materials.error);
     if (!kind->members || self->materials.failed ||
         (!self->expands && is_repeat(self, object, &from)))
         return;

@@ -18,8 +18,10 @@ static lr_bounds shape_bounds(const lr_pose *pose, const lr_item *item)
         unit = bounds_around(vec3_splat(0), vec3_splat(1));
     else if (kind->bulk || lr_is_solid(item->kind))
         unit = pose->bulks.items[item->bulk]->bounds;
+    else if (kind->unit_shape && pose->unit_shapes.items[item->unit_shape].is_endless)
+        unit = (lr_bounds){0};
     else if (kind->unit_shape)
-        unit = item->unit_shape.is_endless ? (lr_bounds){0} : item->unit_shape.bounds;
+        unit = pose->unit_shapes.items[item->unit_shape].bounds;
     lr_transform form = lr_item_form(pose, item, false);
     return bounds_is_empty(unit) ? unit : lr_transform_bounds(&form, unit);
 }

@@ -46,6 +46,15 @@ static void shrink_fog(const lr_object_def *def, lr_transform *form)
     *form = lr_compose(form, &shrink);
 }
 
+static bool add_unit_shape(capture *self, const lr_object_def *def, bool is_fog, lr_item *item)
+{
+    lr_unit_shape shape = lr_class_of(def->kind)->unit_shape(def);
+    if (is_fog && def->kind == LR_TORUS)
+        shape.parameters[0] *= (float)LR_FOG_SCALE;
+    item->unit_shape = (uint32_t)self->pose->unit_shapes.count;
+    return lr_array_push(&self->pose->unit_shapes, shape, self->error);
+}
+
 static bool add_bulk(capture *self, lr_bulk *bulk, lr_item *item)
 {
     item->bulk = (uint32_t)self->pose->bulks.count;
@@ -79,13 +88,11 @@ static bool describe_shape(capture *self, const lr_object_def *def, const lr_mat
         return true;
     }
     const lr_object_class *kind = lr_class_of(def->kind);
-    if (kind->unit_shape)
-        item->unit_shape = kind->unit_shape(def);
+    if (kind->unit_shape && !add_unit_shape(self, def, fog, item))
+        return false;
     lr_transform form = kind->form ? kind->form(def) : lr_identity();
     if (fog)
         shrink_fog(def, &form);
-    if (fog && def->kind == LR_TORUS)
-        item->unit_shape.parameters[0] *= (float)LR_FOG_SCALE;
     if (def->kind == LR_BOX) {
         item->box.corner = lr_transform_column(&form, 3);
         item->box.size = (lr_vec3){form.m[0][0], form.m[1][1], form.m[2][2]};
@@ -229,21 +236,12 @@ bool lr_pose_capture(lr_pose *pose, lr_material_table *material_table, const lr_
     return captured;
 }
 
-lr_transform lr_item_form(const lr_pose *pose, const lr_item *item, bool shut)
-{
-    if (item->kind != LR_SPHERE && item->kind != LR_BOX)
-        return pose->transforms.items[item->form];
-    bool is_box = item->kind == LR_BOX;
-    lr_vec3 size = is_box ? item->box.size : vec3_splat(fabs(item->sphere.radius));
-    lr_vec3 at = is_box ? item->box.corner : shut ? item->sphere.center2 : item->sphere.center;
-    return (lr_transform){{{size.x, 0, 0, at.x}, {0, size.y, 0, at.y}, {0, 0, size.z, at.z}}};
-}
-
 void lr_pose_free(lr_pose *pose)
 {
     for (size_t i = 0; i < pose->bulks.count; i++)
         lr_release(pose->bulks.items[i]);
     free(pose->groups.items);
+    free(pose->unit_shapes.items);
     free(pose->bulks.items);
     free(pose->transforms.items);
     free(pose->items.items);

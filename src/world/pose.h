@@ -23,7 +23,7 @@ typedef struct {
     /* Shared groups, counted from 1, or 0: the one that it is in, and the one that it places. */
     uint32_t scope, group;
     union {
-        lr_unit_shape unit_shape;
+        uint32_t unit_shape; /* in the pose's list */
         struct {
             lr_vec3 center, center2;
             double radius;
@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     LR_ARRAY(lr_item) items;
     LR_ARRAY(lr_shared_group) groups;
+    LR_ARRAY(lr_unit_shape) unit_shapes;
     LR_ARRAY(lr_transform) transforms;
     LR_ARRAY(lr_bulk *) bulks;
     lr_view views[2]; /* as the shutter opens and as it shuts */
@@ -54,8 +55,17 @@ typedef struct {
  * is scratch for the others. */
 bool lr_pose_capture(lr_pose *pose, lr_material_table *material_table, const lr_scene *scene,
                      size_t first, lr_error *error);
-/* The unit shape to the item's own space, as the shutter opens or as it shuts. */
-lr_transform lr_item_form(const lr_pose *pose, const lr_item *item, bool shut);
 void lr_pose_free(lr_pose *pose);
+
+/* The unit shape to the item's own space, as the shutter opens or as it shuts. */
+static inline lr_transform lr_item_form(const lr_pose *pose, const lr_item *item, bool shut)
+{
+    if (item->kind != LR_SPHERE && item->kind != LR_BOX)
+        return pose->transforms.items[item->form];
+    bool is_box = item->kind == LR_BOX;
+    lr_vec3 size = is_box ? item->box.size : vec3_splat(fabs(item->sphere.radius));
+    lr_vec3 at = is_box ? item->box.corner : shut ? item->sphere.center2 : item->sphere.center;
+    return (lr_transform){{{size.x, 0, 0, at.x}, {0, size.y, 0, at.y}, {0, 0, size.z, at.z}}};
+}
 
 #endif

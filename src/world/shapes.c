@@ -14,19 +14,21 @@ static bool make_unit_shape(lr_builder *self, uint32_t item, uint32_t *geometry)
 #undef X
     };
     const lr_item *source = lr_builder_item(self, item);
+    const lr_unit_shape *shape = &self->shot->poses[0].unit_shapes.items[source->unit_shape];
     lr_geometry unit = {.kind = kinds[source->kind],
                         .count = 1,
-                        .bounds = source->unit_shape.bounds,
-                        .is_tested_first = source->unit_shape.is_endless};
-    memcpy(unit.parameters, source->unit_shape.parameters, sizeof unit.parameters);
+                        .bounds = shape->bounds,
+                        .is_tested_first = shape->is_endless};
+    memcpy(unit.parameters, shape->parameters, sizeof unit.parameters);
     return lr_add_geometry(self, unit, NULL, geometry);
 }
 
 bool lr_place_unit_shape(lr_builder *self, uint32_t item)
 {
     const lr_item *source = lr_builder_item(self, item);
+    const lr_unit_shape *shape = &self->shot->poses[0].unit_shapes.items[source->unit_shape];
     lr_key key = {source->kind, 0};
-    lr_key_add_value(&key, source->unit_shape.parameters);
+    lr_key_add_value(&key, shape->parameters);
     return lr_place_shared(self, item, key.low, make_unit_shape);
 }
 

@@ -190,8 +190,8 @@ describe("a deforming mesh", function()
 end)
 
 describe("nested groups", function()
-  local function sponge(levels)
-    local whole = rt.box { min = { -0.5, -0.5, -0.5 }, max = { 0.5, 0.5, 0.5 } }
+  local function sponge(levels, cube)
+    local whole = cube or rt.box { min = { -0.5, -0.5, -0.5 }, max = { 0.5, 0.5, 0.5 } }
     for _ = 1, levels do
       local parts = {}
       for cell = 0, 26 do
@@ -231,6 +231,36 @@ describe("nested groups", function()
     end
     local min, max = scene[2]:bounds()
     assert.is_near(math.sqrt(3), (max - min):length(), 1e-6)
+  end)
+
+  it("make a frame render again after an edit at any depth, and only then", function()
+    local folder, renders = support.temp_folder(), 0
+    local function frame_of(cube, edit)
+      local whole = sponge(6, cube)
+      if edit then
+        edit(whole)
+      end
+      rt.animate {
+        frames = 1,
+        output = folder:file "%d.png",
+        render = { width = 2, height = 2, samples = 1, progress = false },
+        on_image = function()
+          renders = renders + 1
+        end,
+        frame = function()
+          return scene_of { whole }, CAMERA
+        end,
+      }
+      return renders
+    end
+    local function tint(whole)
+      whole.shapes[20].material = material.metal(0.5)
+    end
+    assert.equal(1, frame_of(rt.sphere({ 0, 0, 0 }, 0.5)))
+    assert.equal(1, frame_of(rt.sphere({ 0, 0, 0 }, 0.5)))
+    assert.equal(2, frame_of(rt.sphere({ 0, 0, 0 }, 0.4)))
+    assert.equal(3, frame_of(rt.sphere({ 0, 0, 0 }, 0.4), tint))
+    folder:remove()
   end)
 
   it("look and are named the same shared as expanded", function()
