@@ -28,9 +28,7 @@ bool lr_claim_materials(lr_material_table *table, const lr_object_def *def, lr_i
     if (!(table->traits & LR_TRAIT_FORMULA))
         return true;
     lr_material_claim claim = {
-        .item = index,
-        .first = (uint32_t)table->materials.count,
-        .count = item->material_mask ? (uint32_t)def->mesh->def.material_count : 1};
+        .item = index, .first = (uint32_t)table->materials.count, .count = item->material_count};
     uint32_t traits = 0;
     for (uint32_t i = 0; i < claim.count; i++)
         traits |= table->materials.items[item->material + i].traits;
