@@ -1,5 +1,7 @@
 #include "world/glowing_shapes.h"
 
+#include "world/enclosures.h"
+
 /* Instances can multiply glowing triangles without end. Past this many light positions, further
  * instances are found by BSDF sampling alone, which is noisier but just as right. */
 enum { MAX_LIGHT_POSITIONS = 1 << 21 };
@@ -56,6 +58,8 @@ static lr_transform primitive_form(const lr_geometry *geometry, size_t primitive
     if (geometry->kind == LR_GEOMETRY_SPHERES)
         return sphere_form(lr_sphere_center(geometry, primitive, time),
                            geometry->spheres[4 * primitive + 3]);
+    if (lr_is_enclosed(geometry))
+        return lr_enclosure(geometry, primitive);
     if (geometry->kind != LR_GEOMETRY_TRIANGLES)
         return lr_identity();
     lr_vec3 corner = vertex_of(geometry, primitive, first);
@@ -80,6 +84,8 @@ static bool is_spherical(const lr_geometry *geometry)
 static bool can_be_sampled(const listing *self, const lr_instance *instance)
 {
     const lr_geometry *geometry = &self->world->geometries.items[instance->geometry];
+    if (lr_is_enclosed(geometry))
+        return lr_glows_opaquely(self->world, instance);
     if (geometry->kind == LR_GEOMETRY_TRIANGLES)
         return !geometry->segments; /* a light cannot deform */
     return is_spherical(geometry) ||
@@ -98,6 +104,10 @@ static double measure(const listing *self, const lr_instance *instance,
     if (is_spherical(geometry)) {
         *unit = bounds_around(vec3_splat(0), vec3_splat(1));
         return LR_PI * pow(fabs(lr_transform_determinant(to_world)), 2.0 / 3);
+    }
+    if (lr_is_enclosed(geometry)) {
+        *unit = (lr_bounds){{0, 0, 0}, {1, 1, 1}};
+        return lr_enclosed_area(geometry, to_world);
     }
     *unit = geometry->bounds;
     return lr_class_of(lr_builder_item(self->builder, instance->item)->kind)
@@ -119,7 +129,7 @@ static double radiance_of(const lr_world *world, const lr_instance *instance, si
     const lr_flat_material *material = material_of(world, instance, primitive);
     if (!(material->traits & LR_COLOR_GLOWS))
         return lr_brightness(world->material_table->details.items[material->detail].emission);
-    if (geometry->spheres && geometry->colors && geometry->colors[3 * primitive] >= 0)
+    if (!geometry->vertices && geometry->colors && geometry->colors[3 * primitive] >= 0)
         return lr_brightness(geometry->colors + 3 * primitive);
     return lr_brightness(material->color);
 }
@@ -145,6 +155,8 @@ static bool add_primitive(listing *self, uint32_t index, uint32_t primitive, boo
                       .instance = index,
                       .primitive = primitive,
                       .radiance = (float)radiance_of(world, instance, primitive)};
+    if (lr_is_enclosed(geometry))
+        light.kind = LR_LIGHT_ENCLOSED;
     size_t corner = is_quad ? unshared_corner(geometry, primitive) : 0;
     lr_transform to_world;
     bool round = true;

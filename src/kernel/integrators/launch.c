@@ -148,7 +148,10 @@ static void launch_vector(lr_batch *batch, const lr_volley *volley, size_t first
     is_shape &= vpositive(v3_mean(flux)) & vfirst_lanes(volley->count - first);
     if (!vany(is_shape))
         return;
-    store_rays(batch->shadow_bank.rays, slots, (vray){origin, toward, 3 * margin, vsplat_u(MISS)});
+    /* A shape that is sampled through a box lies somewhere in its depth. */
+    vf depth = vmax(found.light.tmax - 1.01F * found.light.distance, vsplat(0));
+    store_rays(batch->shadow_bank.rays, slots,
+               (vray){origin, toward, 3 * margin + depth, vsplat_u(MISS)});
     store_target(batch->shadows, STRIDE_OF(shadow_row), slots, flux, &found.light);
     append(glowing, is_shape, number);
 }

@@ -15,7 +15,7 @@ typedef struct {
     vu instance, primitive; /* the shape to hit, or LR_NO_INDEX to hit nothing */
     vf side;                /* of a curved shape: -1 going in, 1 coming out; otherwise 0 */
     vu light;               /* in world->lights, or LR_NO_INDEX */
-    vf distance;            /* to the point on that light */
+    vf distance;            /* to the point on that light, or to the box that encloses it */
 } light_sample;
 
 /* A point that is being lit. Its normal only steers the choice of a light. */
