@@ -3,6 +3,7 @@
 #include "bind/bind.h"
 #include "bind/camera.h"
 #include "bind/image.h"
+#include "bind/interrupt.h"
 #include "bind/job.h"
 #include "bind/kinds.h"
 #include "bind/scene.h"
@@ -132,7 +133,11 @@ static lr_shot *create_shot(lua_State *L, double aspect, const char *function)
     const lr_scene *scene = lrb_check_scene(L, 1, function);
     lr_camera camera = choose_camera(L, 2, scene, aspect, function);
     lr_error error;
+    lrb_watch watch;
+    lrb_begin_watch(L, &watch);
     lr_shot *shot = lr_shot_create(scene, &camera, &error);
+    lrb_end_watch(&watch);
+
     if (!shot)
         lrb_raise_error(L, function, &error);
     return shot;
@@ -223,7 +228,11 @@ static int shot_add_pose(lua_State *L)
     const lr_scene *scene = lrb_check_scene(L, 2, "render");
     lr_camera camera = choose_camera(L, 3, scene, shot->aspect, "render");
     lr_error error;
-    if (!lr_shot_add_pose(shot->box.handle, scene, &camera, &error))
+    lrb_watch watch;
+    lrb_begin_watch(L, &watch);
+    bool added = lr_shot_add_pose(shot->box.handle, scene, &camera, &error);
+    lrb_end_watch(&watch);
+    if (!added)
         lrb_raise_error(L, "render", &error);
     return 0;
 }

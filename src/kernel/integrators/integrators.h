@@ -13,7 +13,7 @@ extern const size_t phong_branches_size PER_ISA(phong_branches_size);
 
 void trace_photons(lr_batch *batch, const lr_volley *volley) PER_ISA(trace_photons);
 void trace_normals(lr_batch *batch) PER_ISA(trace_normals);
-/* Fills in batch->sightings instead. */
+/* Fills in batch->first_hits instead. */
 void trace_first_hits(lr_batch *batch) PER_ISA(trace_first_hits);
 bool probe(lr_batch *batch, lr_vec3 origin, lr_vec3 direction, double tmax,
            lr_probe_result *contact) PER_ISA(probe);

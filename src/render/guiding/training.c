@@ -9,8 +9,9 @@ static const struct {
 } STAGES[] = {{0, 0}, {32, 2}, {96, 5}, {512, 20}, {UINT32_MAX, 0}};
 
 enum { PILOT_PATHS = 2048, MIN_PATHS = 4096, MAX_PATHS = 65536 };
-/* Unless it is asked for, guiding needs light that bounces about. */
-static const double MIN_BOUNCES = 2.5;
+/* Unless it is asked for, guiding needs paths this long, which means that few escape. In an
+ * open scene it costs more time than it saves noise. */
+static const double MIN_BOUNCES = 3.8;
 /* A path counts as at most this many times the mean, so that one firefly cannot mislead. */
 static const double OUTLIER = 200;
 
