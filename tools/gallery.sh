@@ -24,10 +24,12 @@ picture() {
 }
 
 picture cover jpg 1200 500
-picture cornell jpg 450 1024
-picture next_week jpg 450 2048
-picture night jpg 600 1024
-picture materials jpg 600 512
-picture checker_floor jpg 600 1024
-picture instances jpg 600 512
+picture sunset jpg 540 32
+picture pool jpg 540 64
+picture gem jpg 540 96
+picture caustics jpg 540 48
+picture product jpg 540 64
+picture night jpg 600 1024 --no-denoise
+picture gyroid jpg 540 24
+picture mandelbulb jpg 540 16
 picture bounce gif 320 128 --frames 40 --fps 20

@@ -2,7 +2,6 @@
 #include "bind/image.h"
 #include "base/vec3.h"
 #include "bind/bind.h"
-#include "bind/image_files.h"
 #include "bind/interrupt.h"
 #include "bind/kinds.h"
 #include "bind/state.h"
@@ -339,5 +338,4 @@ void lrb_open_image(lua_State *L, int rt, int native)
     lrb_add_functions(L, rt, functions);
     lrb_push_methods(L, &lrb_image_class);
     lua_setfield(L, native, "image_methods");
-    lrb_open_image_files(L, rt, native);
 }

@@ -1,8 +1,11 @@
 /* luaopen_luaray: builds `rt`, and the private `native` table that our Lua files use. */
 #include "bind/bind.h"
 #include "bind/formula/formula.h"
+#include "bind/formula/grid.h"
+#include "bind/formula/math.h"
 #include "bind/formula/shapes.h"
 #include "bind/identity.h"
+#include "bind/image_files.h"
 #include "bind/interrupt.h"
 #include "luaray_lua.h"
 
@@ -91,8 +94,11 @@ __attribute__((visibility("default"))) int luaopen_luaray(lua_State *L)
     lrb_open_color(L, rt);
     lrb_open_transform(L, rt);
     lrb_open_formula(L, rt);
+    lrb_open_math(L, rt);
+    lrb_open_grid(L, rt);
     lrb_open_list(L);
     lrb_open_image(L, rt, native);
+    lrb_open_image_files(L, rt, native);
     lrb_open_source(L);
     lrb_open_texture(L, rt);
     lrb_open_material(L, rt);

@@ -1,7 +1,5 @@
 #include "bind/formula/formula.h"
 
-#include "bind/formula/grid.h"
-#include "bind/formula/math.h"
 #include "bind/formula/mistakes.h"
 #include "bind/formula/operators.h"
 #include "bind/formula/recorded.h"
@@ -84,9 +82,18 @@ static int record(lua_State *L)
     return 0;
 }
 
+/* A function, or an object of ours that acts as one, such as a grid. */
+static bool is_callable(lua_State *L, int index)
+{
+    if (!lrb_class_of(L, index) || luaL_getmetafield(L, index, "__call") == LUA_TNIL)
+        return lua_isfunction(L, index);
+    lua_pop(L, 1);
+    return true;
+}
+
 bool lrb_record_formula(lua_State *L, const lrb_given *given, int flags)
 {
-    if (!lua_isfunction(L, given->index) && !lrb_test(L, given->index, &lrb_grid_class))
+    if (!is_callable(L, given->index))
         return false;
     luaL_checkstack(L, 8, given->function);
     request wanted = {given, flags, lrb_new_box(L, &formula_class)};
@@ -192,6 +199,4 @@ void lrb_open_formula(lua_State *L, int rt)
     lrb_register(L, &formula_class);
     lrb_register(L, &at_class);
     lrb_open_operators(L, rt);
-    lrb_open_math(L, rt);
-    lrb_open_grid(L, rt);
 }

@@ -27,7 +27,7 @@ void lrb_push_formula_source(lua_State *L, lr_formula *formula);
 /* A field's lr_formula *: from the point to a number, and nothing else. */
 extern const lrb_kind lrb_formula_kind;
 
-/* Adds rt.math, rt.grid and rt.load_grid. */
+/* Registers the stand-ins and their operators, which rt.math and grids build on. */
 void lrb_open_formula(lua_State *L, int rt);
 
 #endif
