@@ -72,6 +72,52 @@ function shape:bounds() end
 
 ---@class luaray.cylinder: luaray.cylinder.fields, luaray.shape
 
+---@class luaray.cone.fields: luaray.shape_fields
+---@field from luaray.vector
+---@field to luaray.vector
+---@field radius number at `from`
+---@field radius2? number at `to`; default 0
+
+---@class luaray.cone: luaray.cone.fields, luaray.shape
+
+---@class luaray.torus.fields: luaray.shape_fields
+---@field center luaray.vector
+---@field normal? luaray.vector default {0, 1, 0}
+---@field radius number of the circle that the tube follows
+---@field thickness number the tube's radius
+
+---@class luaray.torus: luaray.torus.fields, luaray.shape
+
+---@class luaray.capsules.fields: luaray.shape_fields
+---@field from luaray.bulk the centre of one end of each
+---@field to luaray.bulk and of the other
+---@field radii number|number[]|string
+---@field colors? luaray.bulk replace the material's colour
+
+---@class luaray.capsules: luaray.capsules.fields, luaray.shape
+---@field count integer
+---@field close fun(self: self) ends this handle, as <close> does
+
+---@class luaray.lathe.fields: luaray.shape_fields
+---@field profile number[][]|number[]|string points, each {radius, y}
+---@field segments? integer round the axis; default 64
+---@field smooth? boolean false shades flat
+
+---@class luaray.solid.fields: luaray.shape_fields
+---@field shapes luaray.shape[] the operands; reads back read-only
+
+---@class luaray.union.fields: luaray.solid.fields
+
+---@class luaray.union: luaray.union.fields, luaray.shape
+
+---@class luaray.intersection.fields: luaray.solid.fields
+
+---@class luaray.intersection: luaray.intersection.fields, luaray.shape
+
+---@class luaray.difference.fields: luaray.solid.fields
+
+---@class luaray.difference: luaray.difference.fields, luaray.shape
+
 ---@class luaray.group.fields: luaray.shape_fields
 ---@field shapes? luaray.shape[] reads back read-only
 
@@ -132,6 +178,39 @@ function rt.disk(fields) end
 ---@param fields luaray.cylinder.fields
 ---@return luaray.cylinder
 function rt.cylinder(fields) end
+
+---@param fields luaray.cone.fields
+---@return luaray.cone
+function rt.cone(fields) end
+
+---@param fields luaray.torus.fields
+---@return luaray.torus
+function rt.torus(fields) end
+
+---Many round-ended rods in one object.
+---@param fields luaray.capsules.fields
+---@return luaray.capsules
+function rt.capsules(fields) end
+
+---A mesh made by turning a profile about y.
+---@param fields luaray.lathe.fields
+---@return luaray.mesh
+function rt.lathe(fields) end
+
+---The solid that is in any of the shapes in the list part.
+---@param fields luaray.union.fields|luaray.shape[]
+---@return luaray.union
+function rt.union(fields) end
+
+---The solid that is in all of the shapes in the list part.
+---@param fields luaray.intersection.fields|luaray.shape[]
+---@return luaray.intersection
+function rt.intersection(fields) end
+
+---The first shape in the list part, less all the others.
+---@param fields luaray.difference.fields|luaray.shape[]
+---@return luaray.difference
+function rt.difference(fields) end
 
 ---@param fields luaray.mesh.fields
 ---@return luaray.mesh
