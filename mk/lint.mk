@@ -50,7 +50,8 @@ tidy/%: $(EMBEDDED_LUA)
 
 tidy-windows/%:
 	$(call say,TIDY,$*)
-	$(Q)$(call tidy,$*,$(REQUIRED_CFLAGS) --target=x86_64-w64-mingw32)
+	$(Q)$(call tidy,$*,$(REQUIRED_CFLAGS) --target=x86_64-w64-mingw32 \
+	  -idirafter /usr/x86_64-w64-mingw32/include)
 
 tidy-cxx/%:
 	$(call say,TIDY,$*)

@@ -148,7 +148,8 @@ static void assert_printed(lr_child *child, lr_child_stream stream, const char *
 static void a_child_gets_its_arguments_as_text(void **state)
 {
     (void)state;
-    if (getenv("EMULATOR") && strstr(getenv("EMULATOR"), "qemu"))
+    const char *emulator = getenv("EMULATOR");
+    if (emulator && strstr(emulator, "qemu"))
         skip(); /* an emulated program cannot start one of its own kind */
     char *argv[] = {this_program, "", "a b", "\"q\"", "end\\", "\\\\\" %PATH% $(x) & ^", NULL};
     static const char input[1 << 20]; /* more than a pipe holds */

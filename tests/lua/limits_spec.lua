@@ -4,7 +4,8 @@ local support = require "support"
 
 local LIMITS = {}
 for part in support.read_file("include/luaray.h"):gmatch '#include "(.-)"' do
-  for name, value in support.read_file("include/" .. part):gmatch "#define LR_MAX_(%S+) ([^/\n]+)" do
+  local header = support.read_file("include/" .. part)
+  for name, value in header:gmatch "#define LR_MAX_(%S+) ([^/\n]+)" do
     LIMITS[name] = load("return " .. value)()
   end
 end

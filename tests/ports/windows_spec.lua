@@ -5,7 +5,8 @@ local support = require "support"
 
 local quote = support.quote
 local BUILD = os.getenv "LUARAY_BUILD" .. "/windows"
-local LUA = ("env LUA_CPATH=%s wine %s "):format(quote(BUILD .. "/?.dll"), quote(BUILD .. "/lua.exe"))
+local LUA =
+  ("env LUA_CPATH=%s wine %s "):format(quote(BUILD .. "/?.dll"), quote(BUILD .. "/lua.exe"))
 local SCENE = [[
   local rt = require "luaray"
   local scene, camera = rt.scene(), rt.camera {}
@@ -78,7 +79,7 @@ describe("on Windows", function()
   it("Ctrl-C stops a render, and its checkpoint is written", function()
     local source = [[
       rt.render(scene, camera, { width = 32, samples = 1 << 24, checkpoint = "work.film",
-        progress = function(fraction) if fraction > 0 then io.open("started", "w"):close() end end })]]
+        progress = function(done) if done > 0 then io.open("started", "w"):close() end end })]]
     -- A job in the background would ignore the signal, so Lua takes the shell's place.
     local result = run(
       source,
