@@ -14,7 +14,7 @@
 ---@field id luaray.image? 0 for a miss
 ---@field element luaray.image? the sphere or triangle within the object
 
----@class luaray.difference
+---@class luaray.image_difference
 ---@field rmse number
 ---@field max number
 
@@ -110,7 +110,7 @@ function rt.load_image(path) end
 
 ---@param a luaray.image
 ---@param b luaray.image
----@return luaray.difference
+---@return luaray.image_difference
 function rt.compare(a, b) end
 
 ---Joins renders of one scene that differ in `first_sample`.

@@ -60,7 +60,7 @@ describe("the LuaLS definitions", function()
       ["luaray.hit"] = scene:hit({ 0, 0, 0 }, { 0, 0, -1 }),
       ["luaray.stats"] = image.stats,
       ["luaray.passes"] = image.passes,
-      ["luaray.difference"] = rt.compare(image, image),
+      ["luaray.image_difference"] = rt.compare(image, image),
     } do
       assert.are.same(specimens.sorted_keys(table), defined(class), class)
     end
