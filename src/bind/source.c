@@ -1,9 +1,9 @@
 #include "bind/source.h"
 
 #include "bind/bind.h"
-#include "bind/interrupt.h"
 #include "bind/identity.h"
 #include "bind/image.h"
+#include "bind/interrupt.h"
 
 /* A loaded file. Scripts never see one: it reads back as the path in its user value. */
 static const lrb_class bitmap_class = {"bitmap", .slots = 1, .boxed = true};

@@ -120,12 +120,12 @@ describe("photons", function()
   it("come from every kind of light as from its mirror image", function()
     local glow = material.emissive(100)
     local function lamps(x)
-      local at, across = rt.vec3(x, 2, 0), rt.vec3(0.1, 0, 0)
+      local at, across, half = rt.vec3(x, 2, 0), rt.vec3(0.1, 0, 0), rt.vec3(0.1, 0.1, 0.1)
       return {
         light.point { position = at },
         light.spot { position = at, direction = { -x, -1, 0 }, angle = 100 },
         rt.sphere(at, 0.1, glow),
-        rt.box { min = at - rt.vec3(0.1, 0.1, 0.1), max = at + rt.vec3(0.1, 0.1, 0.1), material = glow },
+        rt.box { min = at - half, max = at + half, material = glow },
         rt.cylinder { from = at - across, to = at + across, radius = 0.05, material = glow },
         rt.disk { center = at, radius = 0.1, material = glow },
       }
@@ -153,7 +153,8 @@ describe("photons", function()
   it("light the floor of an endless pool, seen through the water", function()
     local water = rt.plane { point = { 0, 1, 0 }, material = material.dielectric(4 / 3) }
     local scene = optics.scene(0, floor(), water, light.sun { direction = { 0.1, -1, 0 } })
-    local seen = measure(scene, optics.spot_camera({ 0, 3, 0 }, { 0, 0, 0 }, 1), { width = 16, height = 16 })
+    local camera = optics.spot_camera({ 0, 3, 0 }, { 0, 0, 0 }, 1)
+    local seen = measure(scene, camera, { width = 16, height = 16 })
     close(0.995 * (48 / 49) ^ 2 / (4 / 3) ^ 2, seen * math.pi / ALBEDO, 0.02)
   end)
 

@@ -26,7 +26,8 @@ describe("a pane", function()
   local function passed(lamp, shape, options)
     local floor = rt.plane { material = material.lambertian(0.002) }
     local camera = optics.spot_camera({ 0, 0.01, 0 }, { 0, 0, 0 })
-    local through = optics.survey(optics.render(optics.scene(0, floor, lamp, shape), camera, options))
+    local scene = optics.scene(0, floor, lamp, shape)
+    local through = optics.survey(optics.render(scene, camera, options))
     return through / measure(optics.scene(0, floor, lamp), camera, options)
   end
 

@@ -57,7 +57,8 @@ describe("guiding", function()
     end
     local whole = render { threads = 1 }
     assert.are.equal(0, rt.compare(whole, render { threads = 3 }).max)
-    local merged = rt.merge { render { samples = 100 }, render { first_sample = 100, samples = 28 } }
+    local rest = render { first_sample = 100, samples = 28 }
+    local merged = rt.merge { render { samples = 100 }, rest }
     assert.is_true(rt.compare(whole, merged).max < 1e-6)
     local folder <close> = support.temp_folder()
     render { samples = 50, checkpoint = folder:file "work.film" }

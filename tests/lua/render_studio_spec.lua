@@ -32,7 +32,8 @@ describe("a shadow catcher", function()
   end)
 
   it("is clear where nothing is in the way, other catchers included", function()
-    local wall = rt.plane { point = { 0, 0, -1 }, normal = { 0, 0, 1 }, material = catcher.material }
+    local wall = rt.plane { point = { 0, 0, -1 }, normal = { 0, 0, 1 } }
+    wall.material = catcher.material
     local lamp = rt.box { min = { 1, 3, -3 }, max = { 2, 4, -2 }, material = material.emissive(9) }
     local scene = optics.scene(0, catcher, wall, lamp, light.sun { direction = { 0, -1, 1 } })
     assert.is_near(0, mean_alpha(scene, DOWN), 1e-6)
@@ -50,19 +51,22 @@ describe("a shape", function()
     local above = optics.spot_camera({ 0, 5, 0 }, { 0, 0, 0 })
     local hidden = rt.group { blocker() }:set { hidden = true }
     close(0.375, measure(optics.scene(1, floor, hidden), above))
-    assert.are.equal(0, measure(optics.scene(1, rt.plane { material = material.metal(1) }, hidden), above))
-    local depth = optics.render(optics.scene(1, floor, hidden), above, { passes = { "depth" } }).passes.depth
-    close(5, depth:get(1, 1), 1e-5)
+    local mirror = rt.plane { material = material.metal(1) }
+    assert.are.equal(0, measure(optics.scene(1, mirror, hidden), above))
+    local image = optics.render(optics.scene(1, floor, hidden), above, { passes = { "depth" } })
+    close(5, image.passes.depth:get(1, 1), 1e-5)
   end)
 
   it("that casts no shadow lets the sky and the sun through, and is still seen", function()
-    local scene = optics.scene(1, floor, blocker { casts_shadow = false }, light.sun { irradiance = math.pi })
+    local sun = light.sun { irradiance = math.pi }
+    local scene = optics.scene(1, floor, blocker { casts_shadow = false }, sun)
     close(1, measure(scene, DOWN))
     assert.are.equal(0, measure(scene, optics.spot_camera({ 0, 5, 0 }, { 0, 0, 0 })))
   end)
 
   it("that is unlit shows its colour, and lights nothing", function()
-    local scene = optics.scene(0, floor, rt.sphere({ 0, 2, 0 }, 1, material.emissive(3, { unlit = true })))
+    local unlit = material.emissive(3, { unlit = true })
+    local scene = optics.scene(0, floor, rt.sphere({ 0, 2, 0 }, 1, unlit))
     assert.are.equal(0, measure(scene, DOWN))
     close(3, measure(scene, optics.spot_camera({ 0, 5, 0 }, { 0, 0, 0 })))
   end)
