@@ -22,7 +22,8 @@ local land = rt.heightfield {
   end,
   material = rt.material.lambertian(function(p, at)
     local flat = at.normal.y + 0.2 * m.fbm(4 * p, 3)
-    local ground = m.mix(rt.color "#6e6258", rt.color "#4a6630", m.smoothstep(0.7, 0.9, flat - 0.12 * p.y))
+    local grass = m.smoothstep(0.7, 0.9, flat - 0.12 * p.y)
+    local ground = m.mix(rt.color "#6e6258", rt.color "#4a6630", grass)
     return m.mix(ground, 0.85, m.smoothstep(2.6, 2.8, p.y + flat))
   end),
 }
@@ -45,7 +46,8 @@ scene:add(
 )
 
 local camera = rt.camera { lookfrom = { 0, 2.2, 10 }, lookat = { 0, 2.7, -8 }, vfov = 34 }
-local options = { width = args.width, samples = args.samples, seed = args.seed, denoise = args.denoise }
+local options =
+  { width = args.width, samples = args.samples, seed = args.seed, denoise = args.denoise }
 if args.view then
   return rt.view(scene, camera, options, args.output)
 end

@@ -33,7 +33,7 @@ typedef struct {
     double bump_distance;  /* the length in the scene of a height of 1 */
     double opacity_cutoff; /* if not 0, an opacity below it is 0, and any other is 1 */
     bool single_sided;     /* the camera looks through its back */
-    bool unlit;            /* emissive only: it shows, but lights nothing */
+    bool unlit;            /* emissive and pbr: it shows its colour, but lights nothing */
 
     /* Dielectric and pbr. */
     bool thin;         /* a sheet with two faces and no thickness */

@@ -46,7 +46,7 @@ function materials.lambertian(fields) end
 ---The book's metal.
 ---@param fields luaray.material.metal.fields
 ---@return luaray.material.metal
----@overload fun(albedo: luaray.paint, fuzz: luaray.scalar|table?, fields: table?): luaray.material.metal
+---@overload fun(albedo: luaray.paint, fuzz: any?, fields: table?): luaray.material.metal
 function materials.metal(fields) end
 
 ---@class luaray.material.dielectric.fields: luaray.glass_fields
@@ -86,6 +86,7 @@ function materials.phong(fields) end
 ---@field clearcoat_roughness? luaray.scalar default 0.03
 ---@field sheen? luaray.paint the glow of cloth at grazing angles; default 0
 ---@field sheen_roughness? luaray.scalar default 0.5
+---@field unlit? boolean it just shows its color, and lights nothing
 ---@field emission? luaray.paint
 ---@field one_sided? boolean emit from the front only
 

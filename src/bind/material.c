@@ -93,6 +93,7 @@ static const lrb_field pbr_fields[] = {
     {FIELD("clearcoat_roughness", scalar_param, clearcoat_roughness)},
     {FIELD("sheen", color_param, sheen)},
     {FIELD("sheen_roughness", scalar_param, sheen_roughness)},
+    {FIELD("unlit", boolean, unlit)},
     {FIELD("emission", color_param, emission)},
     {ONE_SIDED},
     SURFACE_FIELDS,

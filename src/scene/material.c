@@ -134,7 +134,7 @@ static bool take_settings(const lr_material_def *def, lr_material_def *kept, lr_
     kept->bump_distance = def->bump_distance;
     kept->opacity_cutoff = def->opacity_cutoff;
     kept->single_sided = def->single_sided;
-    kept->unlit = def->unlit && def->kind == LR_EMISSIVE;
+    kept->unlit = def->unlit && (def->kind == LR_EMISSIVE || def->kind == LR_PBR);
     kept->principled = def->principled && def->kind == LR_PHONG;
     if (def->kind == LR_DIELECTRIC || def->kind == LR_PBR) {
         kept->thin = def->thin;

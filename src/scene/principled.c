@@ -16,8 +16,21 @@ static lr_param at_most_one(lr_param param)
     return param;
 }
 
+static lr_material_def as_emissive(const lr_material_def *def)
+{
+    lr_material_def flat = lr_material_defaults(LR_EMISSIVE);
+    flat.unlit = true;
+    flat.color = def->color;
+    flat.opacity = def->opacity;
+    flat.opacity_cutoff = def->opacity_cutoff;
+    flat.single_sided = def->single_sided;
+    return flat;
+}
+
 lr_material_def lr_material_resolve(lr_material_def def)
 {
+    if (def.kind == LR_PBR && def.unlit)
+        return as_emissive(&def);
     if (def.kind != LR_PHONG || !def.principled)
         return def;
     lr_material_def plain = lr_material_defaults(LR_PBR), pbr = def;

@@ -158,7 +158,7 @@ static texel failed(const lookup *at, const lr_error *error)
 
 static texel image(const lookup *at, const lr_texture_def *def)
 {
-    lr_error error;
+    lr_error error = {0};
     const lr_source *source = &def->image.source;
     lr_bitmap *bitmap =
         source->image ? lr_image_freeze(source->image, &error) : lr_retain(source->bitmap);

@@ -72,7 +72,8 @@ describe("an image texture", function()
       fields.filter = "nearest"
       local image, rows = on_square(unlit(texture.image(codes, fields)), centers(4)), {}
       for i = 0, 15 do
-        rows[#rows + 1] = ("%g%s"):format(image:get(i % 4 + 1, i // 4 + 1), i % 4 == 3 and " " or "")
+        local code = image:get(i % 4 + 1, i // 4 + 1)
+        rows[#rows + 1] = ("%g%s"):format(code, i % 4 == 3 and " " or "")
       end
       return table.concat(rows)
     end
@@ -127,6 +128,14 @@ describe("an image texture", function()
       local ball = rt.sphere { center = { 0.5, 0.5, -3 }, radius = 2, material = cut }
       assert.are.equal(seen, optics.measure(optics.scene(0.5, ball), camera))
     end
+  end)
+
+  it("shows as it is on an unlit pbr, whatever the light", function()
+    local paint = texture.bake(1, 1, function()
+      return 0.25
+    end)
+    local look = rt.material.pbr { color = paint, metallic = 1, unlit = true }
+    support.assert_near(0.25, optics.survey(on_square(look)).r, 1e-6)
   end)
 
   it("wraps a sphere as in the book, and turns with it", function()

@@ -124,12 +124,14 @@ describe("fog that glows", function()
       return optics.measure(optics.scene(0, fog(fields)), along_z)
     end
     optics.assert_close(6, glow { density = 0, emission = 3 })
-    optics.assert_close(1.5 * (1 - math.exp(-4)), glow { density = 2, albedo = 0, emission = 3 }, 0.02)
+    local even = glow { density = 2, albedo = 0, emission = 3 }
+    optics.assert_close(1.5 * (1 - math.exp(-4)), even, 0.02)
     local function rising(p)
       return p.z + 1
     end
     optics.assert_close(2, glow { density = 0, emission = rising })
-    optics.assert_close(1 - math.exp(-2), glow { density = rising, albedo = 0, emission = rising }, 0.02)
+    local uneven = glow { density = rising, albedo = 0, emission = rising }
+    optics.assert_close(1 - math.exp(-2), uneven, 0.02)
   end)
 
   it("matches a sky as bright as itself, with any albedo", function()
@@ -139,7 +141,8 @@ describe("fog that glows", function()
     local function absorbed(p)
       return puff(p) * (1 - albedo(p))
     end
-    local cloud = fog({ density = puff, albedo = albedo, emission = absorbed }, rt.rotate({ 1, 1, 0 }, 50))
+    local cloud = fog { density = puff, albedo = albedo, emission = absorbed }
+    cloud.transform = rt.rotate({ 1, 1, 0 }, 50)
     optics.assert_close(1, optics.measure(optics.scene(1, cloud), along_z), 0.02)
   end)
 end)

@@ -1,4 +1,4 @@
-/* glTF's materials and their extensions, as pbr or, if unlit, as emissive. */
+/* glTF's materials and their extensions, as pbr. */
 #include "io/model/gltf/reader.h"
 
 #ifdef LR_HAVE_TINYGLTF
@@ -264,7 +264,7 @@ static lr_material *convert(converter *c)
     const lr_gltf_material *source = c->source;
     bool unlit = extension(c, "KHR_materials_unlit");
     const lr_gltf_value *glossy = unlit ? NULL : extension(c, SPECULAR_GLOSSINESS);
-    c->def = lr_material_defaults(unlit ? LR_EMISSIVE : LR_PBR);
+    c->def = lr_material_defaults(LR_PBR);
     c->def.name = *source->name ? source->name : NULL;
     c->def.unlit = unlit;
     c->def.single_sided = !source->double_sided;

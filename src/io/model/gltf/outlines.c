@@ -67,8 +67,7 @@ bool lr_gltf_mark_outlines(lr_gltf_reader *reader)
     for (size_t i = 0; ok && i < doc->materials.count; i++) {
         if (uses[i] != OUTLINE)
             continue;
-        lr_material_def def = lr_material_defaults(LR_EMISSIVE);
-        def.name = lr_material_definition(doc->materials.items[i]).name;
+        lr_material_def def = lr_material_definition(doc->materials.items[i]);
         def.color.value = vec3_splat(0);
         def.unlit = def.single_sided = true;
         ok = lr_material_update(doc->materials.items[i], &def, reader->error);
