@@ -18,7 +18,7 @@ static lr_batch *create_batch(const lr_context *context, lr_error *error)
     batch->context = context;
     batch->world = context->world;
     batch->ray_count = 0;
-    batch->stage = 0;
+    batch->bounce = batch->stage = 0;
     batch->log = NULL;
     batch->bins = NULL;
     batch->lookahead = (lookahead *)(batch + 1);

@@ -38,7 +38,7 @@ void add_background(lr_batch *batch, const slot_list *escaped)
             store_guides(batch, slots, ~vhas(path.history, PATH_HAS_GUIDES), v3_zero(),
                          v3_mul(path.throughput, light));
         vm caustic = context->caustics ? vhas(path.history, PATH_CAUSTIC) : vno_lanes();
-        if (vany(caustic) && isfinite(context->caustics->sky_ceiling)) {
+        if (context->caustics && vany(caustic) && isfinite(context->caustics->sky_ceiling)) {
             vf carried =
                 carried_of_sky(context->caustics, sky_radiance(world, direction, vsplat(0)));
             light = v3_scale(light, 1 - vkeep(caustic, carried));

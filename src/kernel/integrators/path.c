@@ -26,7 +26,8 @@ static vm is_counted(const lr_batch *batch, const interaction *isect, const vpat
     if (!vany(lanes))
         return lanes;
     vu light = light_of(batch->world, &isect->surface, &lanes);
-    return (lanes & caught) | is_carried(caustics, light, lanes & caustic);
+    return (lanes & caught) |
+           (caustics ? is_carried(caustics, light, lanes & caustic) : vno_lanes());
 }
 
 static void collect_emission(lr_batch *batch, const interaction *isect, const vpath *path,
@@ -133,7 +134,7 @@ INLINE vm bounce(lr_batch *batch, const interaction *isect, vm lanes, vray *ray,
         chance = guided_survival(batch, isect, path, found);
     }
     bsdf_sample next;
-    if (vany(vpositive(found.chance))) {
+    if (context->guide && vany(vpositive(found.chance))) {
         next = sample_guided(batch, isect, found, path->random, &pdf);
     } else {
         next = sample_bsdf(batch, &isect->material, &isect->incoming, path->random, has_lights);

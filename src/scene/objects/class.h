@@ -57,7 +57,7 @@ static inline const lr_object_class *lr_class_of(lr_object_kind kind)
 #define X(KIND, name, placement)                                                                   \
     case LR_##KIND:                                                                                \
         return &lr_##name##_class;
-        LR_OBJECT_KINDS(X)
+        LR_OBJECT_KINDS(X) // NOLINT(bugprone-branch-clone): each returns its own class
 #undef X
     }
     return NULL;
