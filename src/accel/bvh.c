@@ -156,6 +156,7 @@ static bool add_node(builder *self, node_array *nodes, const lr_cluster *whole, 
     size_t count = divide(self, whole, depth, children);
     if (!open_node(self, nodes, error))
         return false;
+    assert(nodes->items);
     for (size_t i = 0; i < count; i++) {
         size_t link_at = at + LR_NODE_LINK * width + i;
         const lr_cluster *child = &children[i];

@@ -151,7 +151,7 @@ static void push_entry(lua_State *L, lua_Integer position, const char *function)
     lr_scene *scene = push_entries(L, function);
     lr_object *object = lr_scene_object(scene, (size_t)position - 1);
     size_t slot = object ? lr_list_slot(lr_scene_list(scene), (size_t)position - 1) : SIZE_MAX;
-    lua_rawgeti(L, -1, (lua_Integer)(slot + 1));
+    lua_rawgeti(L, -1, slot == SIZE_MAX ? 0 : (lua_Integer)slot + 1);
     lrb_identify_object(L, object);
 }
 

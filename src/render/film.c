@@ -100,8 +100,8 @@ static void average(const lr_film *film, const double *sums, size_t stride, lr_i
 void lr_film_develop(const lr_film *film, lr_image *image)
 {
     memcpy(image->sample_counts, film->counts, film->pixels * sizeof *film->counts);
-    for (size_t aov = 0; aov < film->pass_count; aov++)
-        if (image->passes[aov_passes[aov]])
+    for (size_t aov = 0; aov < LR_AOV_COUNT; aov++)
+        if (aov < film->pass_count && image->passes[aov_passes[aov]])
             average(film, film->aovs[aov], 3 * film->aov_count, image->passes[aov_passes[aov]]);
     average(film, film->colors[0], 4, image);
     /* Samples of a shadow catcher, or through glass, can fall outside the range that their mean

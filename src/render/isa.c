@@ -16,7 +16,9 @@ const lr_kernel *lr_choose_kernel(const char *name, lr_error *error)
     const char *source = name ? "isa" : "LUARAY_ISA";
     if (!name)
         name = getenv(source);
-    size_t count = (size_t)lr_cpu_best_level() + 1;
+    size_t count = sizeof kernels / sizeof *kernels, level = (size_t)lr_cpu_best_level();
+    if (level < count)
+        count = level + 1;
     if (!name || !*name)
         return kernels[count - 1];
     for (size_t i = 0; i < count; i++)

@@ -130,11 +130,11 @@ static const uint32_t *split_face(lr_builder *builder, const lr_corner *corners,
 static bool extend_smoothing_run(lr_builder *builder, size_t first, size_t end, lr_error *error)
 {
     size_t count = builder->smoothing_runs.count;
-    lr_smoothing_run *last = count ? &builder->smoothing_runs.items[count - 1] : NULL;
+    lr_smoothing_run *runs = builder->smoothing_runs.items;
     lr_smoothing_run run = {builder->smoothing_group, (uint32_t)first, (uint32_t)end};
-    if (!last || last->group != run.group || last->end != run.first)
+    if (!count || runs[count - 1].group != run.group || runs[count - 1].end != run.first)
         return lr_array_push(&builder->smoothing_runs, run, error);
-    last->end = run.end;
+    runs[count - 1].end = run.end;
     return true;
 }
 
