@@ -1,5 +1,7 @@
 #include "render/round.h"
 
+#include <assert.h>
+
 /* Rays of one pixel stay together, so long slices trace faster; past this they gain no more. */
 enum { LONGEST_SLICE = 256, SLICE_STEP = 16 };
 /* Tiles shrink, though not below SMALLEST_UNIT samples, to give many threads a share. */
@@ -12,6 +14,7 @@ static uint32_t lesser(uint32_t a, uint32_t b)
 
 static uint32_t parts_of(uint32_t whole, uint32_t part)
 {
+    assert(part);
     return (whole + part - 1) / part;
 }
 

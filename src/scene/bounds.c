@@ -4,6 +4,8 @@
 #include "scene/nesting.h"
 #include "scene/objects/class.h"
 
+#include <assert.h>
+
 enum {
     /* The points one call may look at before it makes do with boxes: a few tenths of a second. */
     POINT_BUDGET = 50000000,
@@ -111,7 +113,10 @@ static void add_boxed(lr_bounder *s, const lr_object *group, const lr_transform 
             !lr_array_push(&known->bounds, own.bounds, NULL) ||
             !lr_index_map_add(&known->numbers, (uintptr_t)group, number, NULL);
     }
-    if (!known->is_out_of_memory && !bounds_is_empty(known->bounds.items[number]))
+    if (known->is_out_of_memory)
+        return;
+    assert(known->bounds.items);
+    if (!bounds_is_empty(known->bounds.items[number]))
         lr_bound_box(s, lr_transform_bounds(outer, known->bounds.items[number]));
 }
 

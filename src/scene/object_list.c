@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct lr_slot_chain {
@@ -123,6 +124,7 @@ static size_t search(lr_object_list *list, const lr_object *object, const char *
     uint32_t number =
         lr_index_map_find(&index->chain_of_key, object ? (uintptr_t)object : name_key(name));
     if (number != LR_NO_INDEX) {
+        assert(index->chains.items && index->next.items && list->slots.items);
         uint32_t *first = &index->chains.items[number].first;
         while (*first != LR_NO_INDEX && !list->slots.items[*first])
             *first = index->next.items[*first];

@@ -54,7 +54,7 @@ bool lr_add_instance_tree(lr_builder *self, uint32_t first, uint32_t end, lr_geo
     lr_world *world = self->world;
     lr_boxes boxes = {0};
     lr_bounds all = bounds_empty();
-    bool listed = lr_array_reserve(&boxes, end - first, self->error);
+    bool listed = true;
     for (uint32_t i = first; listed && i < end; i++) {
         const lr_instance *instance = &world->instances.items[i];
         const lr_geometry *geometry = &world->geometries.items[instance->geometry];
@@ -66,7 +66,7 @@ bool lr_add_instance_tree(lr_builder *self, uint32_t first, uint32_t end, lr_geo
         if (geometry->is_tested_first)
             listed = listed && lr_array_push(&world->always, i, self->error);
         else
-            boxes.items[boxes.count++] = lr_box_from_bounds(bounds, i);
+            listed = listed && lr_array_push(&boxes, lr_box_from_bounds(bounds, i), self->error);
     }
     if (group)
         group->bounds = all;
