@@ -6,6 +6,7 @@
 #include "world/shapes.h"
 #include "world/triangles.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -160,6 +161,7 @@ static bool count_item(placing *self, uint32_t item)
     uint32_t number = lr_index_map_find(&self->numbers, mesh->bulk.key.low);
     self->triangle_count += mesh->def.triangle_count;
     if (number != LR_NO_INDEX) {
+        assert(self->uses.items);
         self->uses.items[number]++;
         return true;
     }

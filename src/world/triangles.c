@@ -2,6 +2,7 @@
 
 #include "base/transform.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The unit cube, in faces of four corners. The first, moved to z = 0, is the unit square. */
@@ -127,18 +128,21 @@ static float *add_attribute(attribute *self, const merging *all, const lr_geomet
                      : indices ? indices
                                : part->indices,
                      part->count, offset, mirrored);
+    assert(!values || self->values);
     return values ? memcpy(self->values + width * offset, values, width * *count * sizeof *values)
                   : NULL;
 }
 
 static void copy_per_vertex(float *to, const float *from, size_t first, size_t count, size_t width)
 {
+    assert(!from || to);
     if (from)
         memcpy(to + width * first, from, width * count * sizeof *to);
 }
 
 static void turn_directions(float *values, size_t count, size_t width, const lr_transform *turn)
 {
+    assert(values || !count);
     for (float *value = values; count--; value += width) {
         lr_vec3 turned = lr_transform_vector(turn, vec3_from_floats(value));
         double length = vec3_length(turned);

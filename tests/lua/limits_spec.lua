@@ -71,6 +71,16 @@ local CASES = {
     "rt.heightfield { height = rt.math.noise, min = { 0, 0, 0 }, max = { 1, 1, 1 }, "
       .. "resolution = limit + 1 }",
   },
+  {
+    "LATHE_SEGMENTS",
+    "segments",
+    "rt.lathe { profile = { { 1, 0 }, { 1, 1 } }, segments = limit + 1 }",
+  },
+  {
+    "SOLID_PARTS",
+    "parts",
+    "for _ = 1, 20 do ball = rt.union { ball, ball } end render({}, ball)",
+  },
   { "ID", "id", "ball.id = limit + 1" },
   { "MAGNITUDE", "center", "ball.center = { 2 * limit, 0, 0 }" },
   { "MAGNITUDE", "radiance", "rt.material.emissive(2 * limit)" },
