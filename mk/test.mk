@@ -17,10 +17,12 @@ SPEC_NEEDS := $(if $(LUA_SPECS),$(MODULE) $(SANITIZED_LUA)) \
 # Named, so that other interpreters find busted's assertions too.
 BUSTED_PATH := /usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua
 # Tests of running out of memory need malloc to fail where a sanitizer would abort.
+# LeakSanitizer can crash at exit on the thread-local data of a loaded module, unless it leaves
+# __tls_get_addr alone.
 TEST_ENV := $(LUA_ENV) LUA_PATH='$(CURDIR)/tests/lua/?.lua;$(BUSTED_PATH);;' \
   LUARAY_BUILD='$(abspath $(BUILD))' \
   $(if $(SANITIZE),LUARAY_SANITIZE=$(SANITIZE) PATH='$(abspath $(BUILD))/bin':"$$PATH" \
-  ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
+  ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0 UBSAN_OPTIONS=print_stacktrace=1 \
   TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1)
 
 .PHONY: test test-c test-lua test-install test-slurm embed

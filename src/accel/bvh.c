@@ -128,6 +128,7 @@ static bool add_collapsed(builder *self, node_array *nodes, const lr_binary_tree
     size_t count = lr_collapsed_children(tree, top, children);
     if (!open_node(self, nodes, error))
         return false;
+    assert(nodes->items);
     for (size_t i = 0; i < count; i++) {
         const lr_binary_node *child = children[i];
         lr_set_child_box(nodes->items + at + i, width, child->bounds);
