@@ -3,12 +3,16 @@
 local support = require "support"
 
 local LIMITS = {}
-for part in support.read_file("include/luaray.h"):gmatch '#include "(.-)"' do
-  local header = support.read_file("include/" .. part)
+local function read_limits(path)
+  local header = support.read_file(path)
   for name, value in header:gmatch "#define LR_MAX_(%S+) ([^/\n]+)" do
     LIMITS[name] = load("return " .. value)()
   end
+  for part in header:gmatch '#include "(.-)"' do
+    read_limits(path:match ".*/" .. part)
+  end
 end
+read_limits "include/luaray.h"
 
 -- In a script, `limit` is the limit's value and `ball` a sphere.
 local PRELUDE = [[
