@@ -86,7 +86,9 @@ $(EMBEDDED_LUA): $(LUA_SOURCES) mk/embed-lua.sh $(SETTINGS)/lua
 ifeq ($(MINIMAL) $(lastword $(filter -O%,$(CFLAGS))),1 -O2)
 SMALL_OBJECTS := $(foreach folder,bind formula io scene view,$(BUILD)/src/$(folder)/%.o) \
   $(if $(filter avx2,$(ISAS)),$(BUILD)/%.baseline.o)
-$(SMALL_OBJECTS): private SIZE_FLAGS := -Os -Wno-error
+$(SMALL_OBJECTS): private SIZE_FLAGS = -Os -Wno-error $(if $(filter src/bind/%,$<),,$(NO_UNWINDING))
+# Only the binding needs tables for unwinding: a Lua that is compiled as C++ throws through it.
+NO_UNWINDING := $(call by_system,-fno-asynchronous-unwind-tables,,)
 endif
 
 $(BUILD)/%.o: %.c $(SETTINGS)/host | $(EMBEDDED_LUA)

@@ -25,6 +25,7 @@ WINE_ENV := WINEPREFIX='$(abspath $(WIN))/wine' WINEDEBUG=-all LC_ALL=C.UTF-8 \
   WINEDLLOVERRIDES='mscoree,mshtml=' WINEPATH='$(abspath $(WIN))'
 
 # These are about what only POSIX has: modes, links, limits on resources, and GNU ld.
+# frame_keys is left out too: it replaces hundreds of files, which is slow under Wine.
 POSIX_TESTS := test_file.c test_out_of_memory embed_spec
 
 windows: $(WIN)/lua.exe $(BUILD)/cross/stb
@@ -33,7 +34,7 @@ windows: $(WIN)/lua.exe $(BUILD)/cross/stb
 test-windows: $(MODULE) windows $(WIN)/libcmocka.a $(WIN)/stand-in/ffmpeg.exe $(WIN)/wine
 	@$(WINE_ENV) wineserver --persistent=10 || true
 	@$(WINE_ENV) EMULATOR=wine SPEC_RUNNER='wine $(WIN)/lua.exe tests/ports/runner.lua' \
-	  $(MAKE) $(FOR_WINDOWS) EXCEPT='$(EXCEPT) $(POSIX_TESTS)' test
+	  $(MAKE) $(FOR_WINDOWS) EXCEPT='$(EXCEPT) $(POSIX_TESTS) frame_keys' test
 	@$(WINE_ENV) $(TEST_ENV) mk/run-tests.sh tests/ports/windows_spec.lua
 
 $(WIN)/lua54.dll:

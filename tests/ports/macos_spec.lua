@@ -12,9 +12,9 @@ describe("the macOS module", function()
   -- The linker lets any name through, since Lua's functions come from the host.
   it("leaves only Lua's functions to its host, and exports one", function()
     local symbols = support.shell("llvm-nm -g -m " .. support.quote(MODULE)).stdout
-    assert.matches("_lua_pcallk %(dynamically looked up%)", symbols)
-    for name in symbols:gmatch "(%S+) %(dynamically looked up%)" do
-      assert.matches("^_luaL?_", name)
+    assert.matches("%(undefined%) external _lua_pcallk", symbols)
+    for name, rest in symbols:gmatch "%(undefined%) external (%S+)([^\n]*)" do
+      assert(rest:find "from libSystem" or name:find "^_luaL?_", name)
     end
     assert.matches("%(__TEXT,__text%) external _luaopen_luaray\n", symbols)
   end)
