@@ -60,4 +60,5 @@ $(BUILD)/tests/libreaders.a: $(READER_OBJECTS) $(SETTINGS)/objects
 
 $(FUZZERS): %: %.o $(BUILD)/tests/libreaders.a $(SETTINGS)/link
 	$(call say,LINK,$@)
-	$(Q)$(LINK) -fsanitize=fuzzer -Wl,--gc-sections $(filter %.o %.a,$^) $(LIBS) -o $@
+	$(Q)$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime -Wl,--gc-sections \
+	  $(filter %.o %.a,$^) $(LIBS) -o $@
