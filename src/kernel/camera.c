@@ -109,7 +109,8 @@ static void clear_results(lr_batch *batch, size_t count)
 
 void start_paths(lr_batch *batch, const lr_run *runs, size_t count, camera_aim aim)
 {
-    const lr_context *context = batch->context;
+    /* A copy, since the loop's stores could otherwise alias it. */
+    const lr_context copy = *batch->context, *context = &copy;
     const lr_world *world = batch->world;
     sample_table table;
     size_t total = list_samples(context, runs, count, aim, &table);
@@ -122,7 +123,8 @@ void start_paths(lr_batch *batch, const lr_run *runs, size_t count, camera_aim a
         vu pixel = vload_u(table.pixels + i), number = vload_u(table.numbers + i);
         sampler random = {number % LR_POINT_ROWS,
                           remix(remix(vload_u(table.seeds + i) + number / LR_POINT_ROWS))};
-        vpair at = aim == AIM_RANDOM ? draw_pair(batch, random, FOR_PIXEL) : even_offset(number);
+        vpair at = aim == AIM_RANDOM ? draw_from(context->points, random, 0, FOR_PIXEL)
+                                     : even_offset(number);
         at.u += vto_float(pixel & 0xffff) - 0.5F * (float)context->width;
         at.v = 0.5F * (float)context->height - vto_float(pixel >> 16) - at.v;
         if (world->moves) {
@@ -132,7 +134,8 @@ void start_paths(lr_batch *batch, const lr_run *runs, size_t count, camera_aim a
                 view = moving_view(world, time);
         }
         v3 lens =
-            blurs ? lens_point(draw_pair(batch, random, FOR_LENS), view.lens_radius) : v3_zero();
+            blurs ? lens_point(draw_from(context->points, random, 0, FOR_LENS), view.lens_radius)
+                  : v3_zero();
         store_rays(batch->bank.rays, slots, ray_through(context, &view, at, lens));
         store_paths(batch, slots, (vpath){.throughput = v3_grey(vsplat(1)), .random = random});
     }

@@ -54,12 +54,8 @@ INLINE void find_interaction(const lr_batch *batch, const ray_bank *bank,
     load_material(batch->world->material_table, hit->material, &self->material);
     if (hit->tinted)
         self->material.color = v3_select(vnegative(hit->tint.x), self->material.color, hit->tint);
-    vf cosine = -v3_dot(self->ray.direction, hit->normal);
-    self->facing = v3_flip_sign(hit->normal, cosine);
-    self->incoming = (incidence){.direction = self->ray.direction,
-                                 .normal = self->facing,
-                                 .cosine = vabs(cosine),
-                                 .front = vpositive(cosine)};
+    self->incoming = incidence_on(hit->normal, self->ray.direction);
+    self->facing = self->incoming.normal;
     if (self->material.detailed || hit->smooth)
         refine_interaction(batch->world, geometry, self);
 }

@@ -17,12 +17,18 @@ static bool may_be_below(const lr_param *param, double bound)
     return param->texture || param->value.x < bound;
 }
 
+static double specular_roughness(const lr_material_def *def)
+{
+    return def->metallic.value.x > 0.5 || def->metallic.texture ? LR_SPECULAR_METAL_ROUGHNESS
+                                                                : LR_SPECULAR_ROUGHNESS;
+}
+
 static bool is_specular(const lr_material_def *def)
 {
     return def->kind == LR_DIELECTRIC || def->reflect.value.x > 0 ||
            def->transmission.value.x > 0 ||
            (def->kind == LR_METAL && may_be_below(&def->fuzz, LR_SPECULAR_FUZZ)) ||
-           (def->kind == LR_PBR && may_be_below(&def->roughness, LR_SPECULAR_ROUGHNESS)) ||
+           (def->kind == LR_PBR && may_be_below(&def->roughness, specular_roughness(def))) ||
            (def->shininess.value.x > LR_SPECULAR_SHININESS &&
             vec3_max_abs(def->specular.value) > 0) ||
            def->clearcoat.value.x > 0;
@@ -34,7 +40,7 @@ static bool is_all_specular(const lr_material_def *def)
         return def->fuzz.value.x < LR_SPECULAR_FUZZ && !def->fuzz.texture;
     bool is_metal = def->metallic.value.x == 1 && !def->metallic.texture;
     bool is_glass = def->transmission.value.x == 1 && !def->transmission.texture;
-    return (is_metal || is_glass) && def->roughness.value.x < LR_SPECULAR_ROUGHNESS &&
+    return (is_metal || is_glass) && def->roughness.value.x < specular_roughness(def) &&
            !def->roughness.texture && vec3_max_abs(def->sheen.value) == 0 &&
            def->clearcoat.value.x == 0;
 }

@@ -6,7 +6,8 @@
 
 /* Reflections narrower than these cast caustics; wider ones receive them. */
 #define LR_SPECULAR_ROUGHNESS 0.3F
-#define LR_SPECULAR_FUZZ 0.2F
+#define LR_SPECULAR_METAL_ROUGHNESS 0.4F /* since metal reflects so much more */
+#define LR_SPECULAR_FUZZ 0.3F
 #define LR_SPECULAR_SHININESS 60
 /* With less fuzz, metal is a perfect mirror. */
 #define LR_SMOOTH_FUZZ 1e-3F

@@ -1,5 +1,6 @@
 #include "world/tree.h"
 
+enum { MOST_IN_FINE_TREE = 1 << 14 };
 /* A refitted tree may be this much looser than it was when built. */
 static const double MAX_LOOSENING = 1.4;
 
@@ -140,11 +141,13 @@ static lr_tree *build_over(lr_builder *self, const lr_geometry *geometry)
         return NULL;
     for (uint32_t i = 0; i < geometry->count; i++)
         boxes.items[i] = lr_box_of(lr_primitive_extent(geometry, i), i);
+    /* A few spheres can afford small leaves, which trace a little faster. */
+    bool is_fine = geometry->spheres && geometry->count <= MOST_IN_FINE_TREE;
     lr_bvh_shape shape = {.width = self->width,
                           .leaf_size = (size_t)self->width,
-                          .split_size = self->width > 8 ? 8 : 4,
+                          .split_size = self->width > 8 && !is_fine ? 8 : 4,
                           .leaf_cost = 0.5F,
-                          .primitive_cost = 1 / (float)self->width};
+                          .primitive_cost = (is_fine ? 1.5F : 1) / (float)self->width};
     return build(self, geometry, &boxes, lr_primitive_hulls(geometry), shape);
 }
 

@@ -182,51 +182,75 @@ void store_photons(lr_batch *batch, const interaction *isect, vm lanes, v3 flux)
     }
 }
 
-/* Replaces the rows of `lanes` by their cells, or by an empty one. */
-static void find_cells(const lr_caustics *caustics, const projection *at, vm lanes,
-                       lr_photon_cell *rows)
+INLINE const lr_photon_shard *shard_of(const lr_caustics *caustics, uint32_t hash)
 {
-    cell_name name = name_of(at, slab_of(at));
-    const lr_photon_shard *shards[LANES];
-    for (unsigned left = vbits(lanes); left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        shards[i] = &caustics->shards[name.hash[i] >> (32 - LR_SHARD_BITS)];
-        __builtin_prefetch(&shards[i]->cells[name.hash[i] & shards[i]->mask]);
-    }
-    for (unsigned left = vbits(lanes); left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        rows[i] = *lr_photon_cell_at(shards[i], name.hash[i], name.check[i]);
-    }
+    return &caustics->shards[hash >> (32 - LR_SHARD_BITS)];
 }
 
-v3 gather_photons(const lr_batch *batch, const interaction *isect, vm lanes, vm sharp)
+/* Names the cells of one size at the surface, and starts fetching those of `lanes`. */
+static void request_cells(const lr_batch *batch, const interaction *isect, vm lanes, tier which,
+                          cell_request *request)
 {
     const lr_caustics *caustics = batch->context->caustics;
     const lr_photon_grid *grid = &caustics->grid;
+    request->lanes = lanes;
+    if (!vany(lanes))
+        return;
     v3 from_eye = v3_sub(isect->surface.point, v3_splat(grid->eye)), size = v3_abs(isect->facing);
     vm x = vless(vmax(size.y, size.z), size.x), y = ~x & vless(size.z, size.y);
-    vf level = level_of(wanted_size(grid, from_eye)), bins;
-    vu tag = time_bin(batch, isect, &bins) << 2;
-    indices each = spill(vlane_numbers());
+    vf level = level_of(wanted_size(grid, from_eye)) * width_of(which), bins;
+    projection at = project(grid, from_eye, isect->facing, x, y, level,
+                            time_bin(batch, isect, &bins) << 2 | (uint32_t)which);
+    cell_name name = name_of(&at, slab_of(&at));
+    request->hashes = spill(name.hash);
+    request->checks = spill(name.check);
+    for (unsigned left = vbits(lanes); left; left &= left - 1) {
+        uint32_t hash = request->hashes.at[__builtin_ctz(left)];
+        const lr_photon_shard *shard = shard_of(caustics, hash);
+        __builtin_prefetch(&shard->cells[hash & shard->mask]);
+    }
+}
 
-    lr_photon_cell rows[LANES] = {0};
-    projection at;
-    if (vany(lanes & ~sharp)) {
-        at = project(grid, from_eye, isect->facing, x, y, level * width_of(WIDE), tag | WIDE);
-        find_cells(caustics, &at, lanes & ~sharp, rows);
+/* Replaces the rows of the requested `lanes` by their cells, or by an empty one. */
+static void read_cells(const lr_caustics *caustics, const cell_request *request, vm lanes,
+                       lr_photon_cell *rows)
+{
+    for (unsigned left = vbits(lanes & request->lanes); left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        uint32_t hash = request->hashes.at[i];
+        rows[i] = *lr_photon_cell_at(shard_of(caustics, hash), hash, request->checks.at[i]);
+    }
+}
+
+void request_photons(const lr_batch *batch, const interaction *isect, vm lanes, vm sharp,
+                     photon_request *request)
+{
+    request_cells(batch, isect, lanes & ~sharp, WIDE, &request->wide);
+    request_cells(batch, isect, lanes, COARSE, &request->coarse);
+}
+
+v3 gather_photons(const lr_batch *batch, const interaction *isect, const photon_request *request)
+{
+    const lr_caustics *caustics = batch->context->caustics;
+    const lr_photon_grid *grid = &caustics->grid;
+    vm lanes = request->coarse.lanes, sharp = lanes & ~request->wide.lanes;
+    indices each = spill(vlane_numbers());
+    lr_photon_cell rows[LANES];
+    UNROLLED for (size_t i = 0; i < sizeof rows; i += sizeof(vf))
+        vstore((char *)rows + i, vsplat(0));
+    if (vany(request->wide.lanes)) {
+        read_cells(caustics, &request->wide, lanes, rows);
         LOAD_FIELDS(wide, lr_photon_cell, irradiance, 4, rows, each.at);
         lanes &= ~vless(vsplat(grid->bright), v3_mean(VECTOR(wide, irradiance)));
     }
-    at = project(grid, from_eye, isect->facing, x, y, level * width_of(COARSE), tag | COARSE);
-    find_cells(caustics, &at, lanes, rows);
+    read_cells(caustics, &request->coarse, lanes, rows);
     LOAD_FIELDS(coarse, lr_photon_cell, hash, 4, rows, each.at);
     if (!vany(~vis(INTEGER(coarse, count), 0)))
         return v3_zero();
     sharp &= ~vless_i((vi)INTEGER(coarse, count), (vi)vsplat_u(grid->dense));
-    if (vany(sharp)) {
-        at = project(grid, from_eye, isect->facing, x, y, level, tag | FINE);
-        find_cells(caustics, &at, sharp, rows);
-    }
+    cell_request fine;
+    request_cells(batch, isect, sharp, FINE, &fine);
+    read_cells(caustics, &fine, sharp, rows);
     LOAD_RECORD(cell, lr_photon_cell, rows, each.at);
     v3 toward = unpack_direction(INTEGER(cell, direction));
     /* The irradiance already holds the geometry's cosine, which the BSDF's own replaces. */

@@ -32,8 +32,22 @@ vf carried_of_light(const lr_batch *batch, const light_sample *light) PER_ISA(ca
 /* Appends to batch->bins. */
 void store_photons(lr_batch *batch, const interaction *isect, vm lanes, v3 flux)
     PER_ISA(store_photons);
-/* The radiance that photons send back along the ray. Lanes in `sharp` may use the fine cells. */
-v3 gather_photons(const lr_batch *batch, const interaction *isect, vm lanes, vm sharp)
+
+typedef struct {
+    vm lanes;
+    indices hashes, checks;
+} cell_request;
+
+typedef struct {
+    cell_request wide, coarse;
+} photon_request;
+
+/* Starts fetching the cells of `lanes`, which other work can then overlap. Those in `sharp` may use
+ * the fine cells. */
+void request_photons(const lr_batch *batch, const interaction *isect, vm lanes, vm sharp,
+                     photon_request *request) PER_ISA(request_photons);
+/* The radiance that photons send back along the ray. */
+v3 gather_photons(const lr_batch *batch, const interaction *isect, const photon_request *request)
     PER_ISA(gather_photons);
 
 #endif

@@ -2,6 +2,7 @@
  * and scatters; the two ways of finding light are weighed by multiple importance sampling. */
 #include "kernel/integrators/aovs.h"
 #include "kernel/integrators/background.h"
+#include "kernel/integrators/basic_path.h"
 #include "kernel/integrators/catcher.h"
 #include "kernel/integrators/caustics.h"
 #include "kernel/integrators/guiding.h"
@@ -12,9 +13,6 @@
 #include "kernel/integrators/vertex_log.h"
 #include "kernel/lights/select.h"
 #include "kernel/wavefront.h"
-
-/* Sooner, Russian roulette adds more noise than it saves time. */
-enum { FIRST_ROULETTE = 4 };
 
 /* The lanes whose glow, if light sampling knows it, was counted in another way. */
 static vm is_counted(const lr_batch *batch, const interaction *isect, const vpath *path, vm lanes)
@@ -176,31 +174,41 @@ INLINE void record_passes(lr_batch *batch, const interaction *isect, const vpath
                      v3_mul(path->throughput, albedo_aov(isect)));
 }
 
-/* The light that does not come by a bounce: the surface's glow, and the caustics on it. */
-INLINE void collect_light(lr_batch *batch, const interaction *isect, const vpath *path, vm lanes)
+INLINE void collect_glow(lr_batch *batch, const interaction *isect, const vpath *path, vm lanes)
 {
     vu traits = isect->material.traits;
     vm direct = ~vhas(path->history, PATH_DIFFUSE);
     vm glowing = lanes & (vhas(traits, LR_TRAIT_EMITS) | (vhas(traits, LR_TRAIT_UNLIT) & direct));
     if (vany(glowing))
         collect_emission(batch, isect, path, glowing);
+}
+
+/* Whether any lane looks for caustics here. `weight` gets what each counts for. */
+INLINE bool seek_caustics(const lr_batch *batch, const interaction *isect, const vpath *path,
+                          vm lanes, photon_request *request, v3 *weight)
+{
     if (!batch->context->caustics || batch->bounce + 2 >= (uint32_t)batch->context->max_depth)
-        return;
+        return false;
+    vm direct = ~vhas(path->history, PATH_DIFFUSE);
     lanes &= receives_photons(&isect->material);
     /* Where caustics are a small part of the light, few bounces need to look for them. */
     vf chance = vselect(direct, vsplat(1), vsplat(batch->context->caustics->lookup_chance));
     if (vany(lanes & vless(chance, vsplat(1))))
         lanes &= vless(draw_pair(batch, path->random, FOR_ROULETTE).v, chance);
-    if (vany(lanes))
-        add_radiance(batch, isect->slots,
-                     v3_mul(v3_scale(path->throughput, 1 / chance),
-                            gather_photons(batch, isect, lanes, direct)),
-                     batch->bounce + 1);
+    if (!vany(lanes))
+        return false;
+    request_photons(batch, isect, lanes, direct, request);
+    *weight = v3_scale(path->throughput, 1 / chance);
+    return true;
 }
 
 static void shade(lr_batch *batch, const lr_geometry *geometry, const slot_list *rays,
                   slot_list *through)
 {
+    if (is_basic(batch, geometry)) {
+        shade_basic(batch, geometry, rays);
+        return;
+    }
     bool may_pass = batch->world->material_table->traits & TRANSPARENCY_TRAITS;
     for (size_t i = 0; i < rays->count; i += LANES) {
         interaction isect;
@@ -209,11 +217,18 @@ static void shade(lr_batch *batch, const lr_geometry *geometry, const slot_list 
         vray ray = new_ray(isect.ray.origin, isect.ray.direction);
         vm boundary = vno_lanes(),
            passes = may_pass ? skip_surface(batch, &isect, &path, &boundary) : boundary;
-        collect_light(batch, &isect, &path, ~passes);
+        collect_glow(batch, &isect, &path, ~passes);
+        photon_request request;
+        v3 weight = v3_zero();
+        bool seeks = seek_caustics(batch, &isect, &path, ~passes, &request, &weight);
         if (may_pass)
             passes |= pass_through(batch, &isect, ~passes, &path);
         record_passes(batch, &isect, &path, ~passes);
         vm refracts = bounce(batch, &isect, ~passes, &ray, &path);
+        if (seeks)
+            add_radiance(batch, isect.slots,
+                         v3_mul(weight, gather_photons(batch, &isect, &request)),
+                         batch->bounce + 1);
         if (vany(passes)) {
             ray.origin = v3_select(passes, spawn_origin(&isect, passes), ray.origin);
             path.travelled += vkeep(passes, isect.ray.tmax);

@@ -64,6 +64,14 @@ typedef struct {
 LR_MATERIAL_KINDS(X)
 #undef X
 
+INLINE incidence incidence_on(v3 normal, v3 direction)
+{
+    vf cosine = -v3_dot(direction, normal);
+    return (incidence){direction,    v3_flip_sign(normal, cosine),
+                       vabs(cosine), vpositive(cosine),
+                       vno_lanes(),  false};
+}
+
 INLINE v3 mirrored(const incidence *at)
 {
     return v3_add_scaled(at->direction, at->normal, 2 * at->cosine);

@@ -33,9 +33,12 @@ static void make_thin(const material *self, const incidence *at, vm thin, vf alb
 static lobes lobes_of(const lr_batch *batch, const material *self, const incidence *at)
 {
     vf roughness = self->roughness, alpha = roughness * roughness;
+    vf widest_specular =
+        vselect(vless(vsplat(0.5F), self->metallic), vsplat(LR_SPECULAR_METAL_ROUGHNESS),
+                vsplat(LR_SPECULAR_ROUGHNESS));
     lobes made = {.alpha = vmax(alpha, vsplat(SMOOTH_ALPHA)),
                   .rough = vless_equal(vsplat(SMOOTH_ALPHA), alpha),
-                  .is_specular = vless(roughness, vsplat(LR_SPECULAR_ROUGHNESS)),
+                  .is_specular = vless(roughness, widest_specular),
                   .glass = (1 - self->metallic) * self->transmission,
                   .glass_specular = self->extended ? self->specular_weight : vsplat(1)};
     vf opaque = 1 - self->metallic - made.glass;

@@ -1,27 +1,6 @@
 /* A sphere so large that it is a floor or a wall. It is measured from its point nearest the
  * camera, since from its far centre floats would be too coarse. */
-#include "kernel/shapes/sphere.h"
-
-#include <math.h>
-
-/* |p - centre|^2 - radius^2 for p = anchor + offset, with the large terms cancelled by hand. */
-INLINE vf giant_excess(const lr_geometry *giant, v3 offset)
-{
-    return v3_dot(offset,
-                  v3_add_scaled(offset, v3_splat(giant->up), vsplat(2 * fabsf(giant->radius))));
-}
-
-static vf giant_distance(const lr_geometry *giant, const vray *ray)
-{
-    v3 offset = v3_sub(ray->origin, v3_splat(giant->anchor));
-    v3 from_center = v3_add_scaled(offset, v3_splat(giant->up), vsplat(fabsf(giant->radius)));
-    vf excess = giant_excess(giant, offset), along = v3_dot(ray->direction, from_center);
-    /* A ray that is outside and heading away cannot hit. */
-    if (!vany(vnegative(vmin(excess, along))))
-        return vsplat(0);
-    vf longer = -along - vflip_sign(vsqrt(vfma(along, along, -excess)), along);
-    return first_ahead(excess / longer, longer);
-}
+#include "kernel/shapes/giant.h"
 
 static void giant_surface(const surface_query *query, surface *found)
 {
@@ -38,8 +17,7 @@ static void giant_surface(const surface_query *query, surface *found)
         found->tint = v3_splat(giant->colors);
 }
 
-const shape_class giant_shape = {.distance = giant_distance,
-                                 .surface = giant_surface,
+const shape_class giant_shape = {.surface = giant_surface,
                                  .sample = sample_sphere,
                                  .density = sphere_density,
                                  .is_curved = true};

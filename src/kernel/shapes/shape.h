@@ -40,7 +40,7 @@ typedef struct {
 
 typedef struct {
     /* For a geometry of one primitive: the distance to it, or for a miss NaN or nothing positive.
-     * Spheres and triangles lie in trees, and traversal inlines their tests. */
+     * Traversal inlines the tests of spheres, giants and triangles. */
     vf (*distance)(const lr_geometry *geometry, const vray *ray);
     /* In its place, for a geometry of `rows`: value i of a row is field(leaf, LR_LEAF_SHAPE + i).
      * Spare lanes hold other fields' values, and their results are ignored. */

@@ -5,16 +5,31 @@
 #include "kernel/shapes/shape.h"
 #include "kernel/track.h"
 
+/* Where a ray's line cuts a sphere. The square is negative if it does not. */
+typedef struct {
+    vf middle, half_squared;
+} chord;
+
 /* By the ray's distance from the centre, which stays precise for a small sphere far away (Haines
  * and others, "Precision improvements for ray/sphere intersection", 2019). */
-INLINE vf sphere_distance(const vray *ray, v3 center, vf radius)
+INLINE chord chord_of(const vray *ray, v3 center, vf radius)
 {
     v3 to_center = v3_sub(center, ray->origin);
     vf middle = v3_dot(to_center, ray->direction);
     v3 aside = v3_add_scaled(to_center, ray->direction, -middle);
-    vf half = vsqrt(
-        vfma(-aside.x, aside.x, vfma(-aside.y, aside.y, vfma(-aside.z, aside.z, radius * radius))));
-    return first_ahead(middle - half, middle + half);
+    return (chord){middle, vfma(-aside.x, aside.x,
+                                vfma(-aside.y, aside.y, vfma(-aside.z, aside.z, radius * radius)))};
+}
+
+INLINE vf chord_distance(chord cut)
+{
+    vf half = vsqrt(cut.half_squared);
+    return first_ahead(cut.middle - half, cut.middle + half);
+}
+
+INLINE vf sphere_distance(const vray *ray, v3 center, vf radius)
+{
+    return chord_distance(chord_of(ray, center, radius));
 }
 
 INLINE vf radius_of(members leaf)

@@ -21,6 +21,8 @@ typedef struct {
     uint32_t *scratch;
 } stream;
 
+typedef enum { OF_SPHERES, OF_TRIANGLES, OF_ROWS } leaf_kind;
+
 static void visit(const traversal *self, uint32_t link, stream rays);
 
 INLINE vbox box_between(v3 least, v3 most, vf margin)
@@ -52,15 +54,34 @@ INLINE void keep_hits(vray *ray, vm closer, vf distance, vu hit)
     ray->hit = vselect_u(closer, hit, ray->hit);
 }
 
-INLINE void intersect_spheres(const traversal *self, members leaf, unsigned chosen, vray *ray,
-                              vf time)
+INLINE void keep_chord(vray *ray, vm waiting, chord cut, vu hit)
 {
+    vf distance = chord_distance(cut);
+    keep_hits(ray, waiting & is_closer(distance, ray->tmax), distance, hit);
+}
+
+/* Square roots are slow, and a line cuts few of a leaf's spheres. So each ray's chord waits until
+ * some ray has a second, and one root serves for all. */
+INLINE void intersect_spheres(const traversal *self, members leaf, unsigned chosen, vray *ray,
+                              uint32_t segments, vf time)
+{
+    chord kept = {vsplat(0), vsplat(0)};
+    vu hit = vsplat_u(0);
+    vm waiting = vno_lanes();
     while (chosen) {
         members sphere = only(leaf, take_bit(&chosen));
-        vf distance = sphere_distance(ray, center_of(sphere, self->geometry->segments, time),
-                                      radius_of(sphere));
-        keep_hits(ray, is_closer(distance, ray->tmax), distance, hit_of(self, sphere));
+        chord cut = chord_of(ray, center_of(sphere, segments, time), radius_of(sphere));
+        vm cuts = vless_equal(vsplat(0), cut.half_squared);
+        if (vany(cuts & waiting)) {
+            keep_chord(ray, waiting, kept, hit);
+            waiting = vno_lanes();
+        }
+        kept = (chord){vselect(cuts, cut.middle, kept.middle),
+                       vselect(cuts, cut.half_squared, kept.half_squared)};
+        hit = vselect_u(cuts, hit_of(self, sphere), hit);
+        waiting |= cuts;
     }
+    keep_chord(ray, waiting, kept, hit);
 }
 
 INLINE void intersect_triangles(const traversal *self, members leaf, unsigned chosen, vray *ray,
@@ -111,33 +132,51 @@ INLINE void stop_blocked(const traversal *self, const uint32_t *slots, vm found,
     ray->tmax = vselect(blocked, vsplat(BLOCKED), ray->tmax);
 }
 
+/* Gives the rays' farthest tmax. Called with a constant `kind` and `segments`, each use keeps only
+ * its own test, and the rays stay in registers. */
+INLINE vf intersect_leaf(const traversal *shared, members leaf, unsigned chosen, stream rays,
+                         leaf_kind kind, uint32_t segments)
+{
+    const traversal copy = *shared, *self = &copy;
+    vf farthest = vsplat(0);
+    for (const uint32_t *slots = rays.slots; slots < rays.slots + rays.count; slots += LANES) {
+        vray ray = load_rays(self->rays, slots);
+        vf time = segments ? load_times(self->batch, slots) : vsplat(0);
+        vu before = ray.hit;
+        if (kind == OF_SPHERES)
+            intersect_spheres(self, leaf, chosen, &ray, segments, time);
+        else if (kind == OF_ROWS)
+            intersect_rows(self, leaf, chosen, &ray);
+        else
+            intersect_triangles(self, leaf, chosen, &ray, slots, segments, time);
+        vm found = ~vsame(before, ray.hit);
+        if (vany(found)) {
+            if (self->horizons && !self->has_cutouts)
+                stop_blocked(self, slots, found, &ray);
+            store_hits(self->rays, slots, ray);
+        }
+        farthest = vmax(farthest, ray.tmax);
+    }
+    return farthest;
+}
+
 static void visit_leaf(const traversal *self, uint32_t link, stream rays)
 {
     const lr_geometry *geometry = self->geometry;
     members leaf = leaf_at(self->tree, link);
     unsigned chosen = (1U << leaf.stride) - 1;
-    vf unused, farthest = vsplat(0);
+    vf unused, farthest;
     if (rays.bounds && (geometry->spheres || (geometry->vertices && !geometry->segments)))
         chosen &= vbits(packet_enters_box(rays.bounds, primitive_boxes(geometry, leaf), &unused));
     if (!chosen)
         return;
-    for (const uint32_t *slots = rays.slots; slots < rays.slots + rays.count; slots += LANES) {
-        vray ray = load_rays(self->rays, slots);
-        vf time = geometry->segments ? load_times(self->batch, slots) : vsplat(0);
-        vu before = ray.hit;
-        if (geometry->spheres)
-            intersect_spheres(self, leaf, chosen, &ray, time);
-        else if (geometry->rows)
-            intersect_rows(self, leaf, chosen, &ray);
-        else if (geometry->segments)
-            intersect_triangles(self, leaf, chosen, &ray, slots, geometry->segments, time);
-        else
-            intersect_triangles(self, leaf, chosen, &ray, slots, 0, time);
-        if (self->horizons && !self->has_cutouts && vany(~vsame(before, ray.hit)))
-            stop_blocked(self, slots, ~vsame(before, ray.hit), &ray);
-        store_hits(self->rays, slots, ray);
-        farthest = vmax(farthest, ray.tmax);
-    }
+    leaf_kind kind = geometry->spheres ? OF_SPHERES : geometry->rows ? OF_ROWS : OF_TRIANGLES;
+    if (geometry->segments || kind == OF_ROWS)
+        farthest = intersect_leaf(self, leaf, chosen, rays, kind, geometry->segments);
+    else if (kind == OF_SPHERES)
+        farthest = intersect_leaf(self, leaf, chosen, rays, OF_SPHERES, 0);
+    else
+        farthest = intersect_leaf(self, leaf, chosen, rays, OF_TRIANGLES, 0);
     if (rays.bounds && rays.bounds->count == rays.count)
         rays.bounds->tmax = vhighest(farthest);
 }
@@ -230,6 +269,10 @@ static void visit_node(const traversal *self, uint32_t link, stream rays)
 static void enqueue(const traversal *self, uint32_t link, stream rays)
 {
     ray_queue *waiting = self->queue;
+    if (!(link & LR_LINK_LEAF))
+        prefetch_node(self->tree, link);
+    else if (self->geometry)
+        prefetch_leaf(self->tree, link);
     for (size_t i = 0; i < rays.count; i += LANES) {
         size_t count = rays.count - i < LANES ? rays.count - i : LANES;
         if (waiting->count + count > QUEUE_SIZE)

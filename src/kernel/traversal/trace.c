@@ -1,6 +1,7 @@
 /* The upper level of the search: carrying rays into instances, and their hits back out. */
 #include "kernel/traversal/trace.h"
 
+#include "kernel/shapes/giant.h"
 #include "kernel/traversal/traversal.h"
 
 /* Rays on their way into instances of one geometry. */
@@ -79,17 +80,16 @@ INLINE void find_inverse(const visitors *self, size_t first, vmatrix *inverse_t)
 }
 
 /* For a geometry of one primitive. A giant is already in world space. */
-static void intersect_one(const visitors *self)
+INLINE void intersect_one(const visitors *self, bool is_giant)
 {
     const traversal *from = self->from;
     const shape_class *shape = shape_of(self->geometry->kind);
-    bool is_in_place = self->geometry->kind == LR_GEOMETRY_GIANT;
     vmatrix inverse_t = {0};
     for (size_t i = 0; i < self->count; i += LANES) {
         vray ray = load_rays(from->rays, self->slots + i);
         vf distance;
-        if (is_in_place) {
-            distance = shape->distance(self->geometry, &ray);
+        if (is_giant) {
+            distance = giant_distance(self->geometry, &ray);
         } else {
             vf stretch;
             find_inverse(self, i, &inverse_t);
@@ -108,6 +108,15 @@ static void intersect_one(const visitors *self)
                                vsplat(BLOCKED), distance);
         record(self, i, ray, closer, distance, vsplat_u(0));
     }
+}
+
+/* Every ray is tested against a giant. With copies, what they hold is read once for all. */
+static void intersect_giant(const visitors *shared)
+{
+    const traversal from = *shared->from;
+    const lr_geometry giant = *shared->geometry;
+    intersect_one(&(visitors){&from, &giant, shared->slots, shared->count, NULL, shared->instance},
+                  true);
 }
 
 static traversal traversal_of(const visitors *self)
@@ -174,8 +183,10 @@ static void enter_instances(const traversal *from, const uint32_t *instances, bo
                      count,
                      is_one ? NULL : instances,
                      *instances};
-    if (!self.geometry->tree && shape_of(self.geometry->kind)->distance) {
-        intersect_one(&self);
+    if (self.geometry->kind == LR_GEOMETRY_GIANT) {
+        intersect_giant(&self);
+    } else if (!self.geometry->tree && shape_of(self.geometry->kind)->distance) {
+        intersect_one(&self, false);
     } else if (is_one && !first->track.first && self.geometry->tree && !self.geometry->level &&
                !from->depth && self.instance < HIT_OTHER_INSTANCE) {
         traversal inner = traversal_of(&self);

@@ -4,7 +4,11 @@
 #include "render/caustics/plan.h"
 #include "render/workers.h"
 
-enum { MAX_LENGTH = 64, MIN_LENGTH = 4, WAVE_UNITS = 32, MIN_PHOTONS = 4096 };
+/* A pass holds this many photons for each pixel: the first, and the longest. */
+enum { FIRST_PHOTONS = 4, MOST_PHOTONS = 64 };
+/* And it spans this many samples. A pixel's rays trace faster the more of them go together. */
+enum { MIN_LENGTH = 4, MAX_FIRST_LENGTH = 32, MAX_LENGTH = 256 };
+enum { WAVE_UNITS = 32, MIN_PHOTONS = 4096 };
 /* Bounds a map's memory. */
 static const double MAX_PHOTONS = 3e6;
 
@@ -17,7 +21,7 @@ struct lr_photon_passes {
     lr_photon_plan plan;
     lr_context context;
     double per_sample; /* photons for one sample of every pixel */
-    uint32_t max_length;
+    uint32_t first_length, max_length;
     lr_caustics for_surveys; /* with an empty map */
     pass ready;
     /* The wave in progress. */
@@ -25,6 +29,15 @@ struct lr_photon_passes {
     size_t photons, first_unit;
     lr_photon_bins bins[WAVE_UNITS];
 };
+
+/* The longest power of two, from MIN_LENGTH to `longest`, that needs at most so many photons. */
+static uint32_t length_for(const lr_photon_passes *self, double per_pixel, uint32_t longest)
+{
+    double photons = fmin(per_pixel * (double)self->job->film.pixels, MAX_PHOTONS);
+    while (longest > MIN_LENGTH && longest * self->per_sample > photons)
+        longest /= 2;
+    return longest;
+}
 
 bool lr_caustics_start(lr_job *job, lr_error *error)
 {
@@ -44,9 +57,8 @@ bool lr_caustics_start(lr_job *job, lr_error *error)
     self->for_surveys = self->plan.caustics;
     self->per_sample =
         (double)job->film.pixels * fmin(fmax(1.2 * sqrt(self->plan.share), 1.0 / 128), 1);
-    self->max_length = MAX_LENGTH;
-    while (self->max_length > MIN_LENGTH && self->max_length * self->per_sample > MAX_PHOTONS)
-        self->max_length /= 2;
+    self->first_length = length_for(self, FIRST_PHOTONS, MAX_FIRST_LENGTH);
+    self->max_length = length_for(self, MOST_PHOTONS, MAX_LENGTH);
     job->photons = self;
     job->survey_caustics = &self->for_surveys;
     return lr_photon_map_clear(self->for_surveys.shards, error);
@@ -55,9 +67,7 @@ bool lr_caustics_start(lr_job *job, lr_error *error)
 /* The first passes are short, so that a preview or a quick render does not wait for a long one. */
 static pass pass_of(const lr_photon_passes *self, uint32_t sample)
 {
-    if (sample < MIN_LENGTH)
-        return (pass){0, MIN_LENGTH};
-    uint32_t length = MIN_LENGTH;
+    uint32_t length = self->first_length;
     while (2 * length <= sample && length < self->max_length)
         length *= 2;
     return (pass){sample - sample % length, sample - sample % length + length};

@@ -6,7 +6,7 @@
 /* Where each stage starts, and the surveys that it has learnt from by then. */
 static const struct {
     uint32_t first_sample, surveys;
-} STAGES[] = {{0, 0}, {32, 2}, {96, 5}, {512, 20}, {UINT32_MAX, 0}};
+} STAGES[] = {{0, 0}, {32, 3}, {128, 8}, {512, 20}, {UINT32_MAX, 0}};
 
 enum { PILOT_PATHS = 2048, MIN_PATHS = 4096, MAX_PATHS = 65536 };
 /* Unless it is asked for, guiding needs paths this long, which means that few escape. In an
