@@ -22,9 +22,11 @@ typedef enum {
     FOR_LOBE,
     FOR_LIGHT,
     FOR_LIGHT_POINT,
+    /* These are drawn anew after each surface that a ray passes through. */
     FOR_ROULETTE,
     FOR_OPACITY,
     FOR_FOG,
+    FOR_TRACKING,
     PURPOSE_COUNT
 } purpose;
 
@@ -48,13 +50,19 @@ INLINE unsigned column_for(uint32_t stage, purpose use)
          [FOR_LIGHT] = 7,
          [FOR_LOBE] = 8,
          [FOR_OPACITY] = 13,
-         [FOR_FOG] = 14},
+         [FOR_FOG] = 14,
+         [FOR_TRACKING] = 21},
         {[FOR_DIRECTION] = 4,
          [FOR_LIGHT_POINT] = 9,
          [FOR_LIGHT] = 11,
          [FOR_LOBE] = 12,
-         [FOR_FOG] = 15},
-        {[FOR_DIRECTION] = 10, [FOR_LIGHT_POINT] = 16, [FOR_LIGHT] = 17, [FOR_LOBE] = 18},
+         [FOR_FOG] = 15,
+         [FOR_TRACKING] = 22},
+        {[FOR_DIRECTION] = 10,
+         [FOR_LIGHT_POINT] = 16,
+         [FOR_LIGHT] = 17,
+         [FOR_LOBE] = 18,
+         [FOR_TRACKING] = 23},
         {[FOR_DIRECTION] = 19, [FOR_LIGHT_POINT] = 20}};
     uint32_t bounce = stage / MAX_CROSSINGS;
     return stage % MAX_CROSSINGS || bounce >= sizeof columns / sizeof *columns
@@ -75,6 +83,8 @@ INLINE vf fraction_of(vu bits)
 /* Both in [0, 1). */
 INLINE vpair draw_from(const lr_point_column *points, sampler from, uint32_t stage, purpose use)
 {
+    if (use < FOR_ROULETTE)
+        stage -= stage % MAX_CROSSINGS;
     uint64_t factors = lr_mix64((uint64_t)stage * PURPOSE_COUNT + use + 1);
     unsigned column = column_for(stage, use);
     vf point[4] = {0};

@@ -96,7 +96,8 @@ static inline float *spread(const float *values, size_t count, float *place, siz
     return place + count * stride;
 }
 
-void lr_write_primitive(const lr_geometry *geometry, size_t primitive, float *place, size_t stride)
+lr_extent lr_write_primitive(const lr_geometry *geometry, size_t primitive, float *place,
+                             size_t stride)
 {
     if (geometry->vertices) {
         const uint32_t *corners = geometry->indices + 3 * primitive;
@@ -112,4 +113,5 @@ void lr_write_primitive(const lr_geometry *geometry, size_t primitive, float *pl
     } else {
         spread(geometry->rows + primitive * geometry->row_size, geometry->row_size, place, stride);
     }
+    return lr_primitive_extent(geometry, primitive);
 }

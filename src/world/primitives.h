@@ -11,7 +11,8 @@ lr_extent lr_primitive_extent(const lr_geometry *geometry, size_t primitive);
 lr_bounds lr_primitive_bounds(const lr_geometry *geometry);
 lr_hulls lr_primitive_hulls(const lr_geometry *geometry);
 size_t lr_leaf_fields(const lr_geometry *geometry);
-/* Writes the fields after the id, `stride` apart. */
-void lr_write_primitive(const lr_geometry *geometry, size_t primitive, float *place, size_t stride);
+/* Writes the fields after the id, `stride` apart, and gives the primitive's extent. */
+lr_extent lr_write_primitive(const lr_geometry *geometry, size_t primitive, float *place,
+                             size_t stride);
 
 #endif

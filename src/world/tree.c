@@ -28,6 +28,22 @@ static uint32_t id_at(const void *ids, size_t place)
     return id & ~LR_LEAF_ID_MARK;
 }
 
+/* lr_write_primitive for a triangle that stands still, which is what most refits are made of. */
+INLINE lr_extent write_triangle(const lr_geometry *mesh, size_t triangle, float *place,
+                                size_t stride)
+{
+    lr_extent extent = lr_empty_extent();
+    UNROLLED for (size_t corner = 0; corner < 3; corner++)
+    {
+        const float *vertex = mesh->vertices + 3 * (size_t)mesh->indices[3 * triangle + corner];
+        vf point = lr_point_of(vertex);
+        extent = lr_joined(extent, (lr_extent){point, point});
+        UNROLLED for (size_t axis = 0; axis < 3; axis++) place[(3 * corner + axis) * stride] =
+            vertex[axis];
+    }
+    return extent;
+}
+
 /* Gives the bounds of its primitives, whole, and whether any differs from the old tree's. */
 static lr_extent fill_leaf(filling *self, uint32_t link, bool *changed)
 {
@@ -36,21 +52,25 @@ static lr_extent fill_leaf(filling *self, uint32_t link, bool *changed)
     const void *ids = self->old ? (const void *)(self->old->leaves + first * self->old->fields)
                                 : self->order + first;
     float *leaf = tree->leaves + first * tree->fields;
+    bool is_plain = self->geometry && self->geometry->vertices && !self->geometry->segments;
     lr_extent bounds = lr_empty_extent();
+    float area = 0;
     for (size_t i = 0; i < size; i++) {
         uint32_t id = id_at(ids, i), marked = id | LR_LEAF_ID_MARK;
         memcpy(leaf + i, &marked, sizeof marked);
         if (!self->geometry)
             continue;
-        lr_write_primitive(self->geometry, id, leaf + LR_LEAF_SHAPE * size + i, size);
-        lr_extent own = lr_primitive_extent(self->geometry, id);
+        float *place = leaf + LR_LEAF_SHAPE * size + i;
+        lr_extent own = is_plain ? write_triangle(self->geometry, id, place, size)
+                                 : lr_write_primitive(self->geometry, id, place, size);
         if (tree->is_turned) {
             lr_box box = lr_box_of(own, id);
             own = lr_turned_extent(&tree->axes, lr_primitive_hulls(self->geometry), &box);
         }
-        self->primitive_area += lr_extent_area(own);
+        area += lr_extent_area(own);
         bounds = lr_joined(bounds, own);
     }
+    self->primitive_area += area;
     *changed = self->old && (self->old->fields != tree->fields ||
                              memcmp(leaf, ids, size * tree->fields * sizeof *leaf) != 0);
     return bounds;

@@ -12,7 +12,7 @@ enum { CELLS_A_TURN = 6 };
 /* Denser fog counts as this many collisions a cell. Near a pole a formula has no bound at all. */
 #define MOST_COLLISIONS 32
 /* A dimmer shadow ray plays Russian roulette. */
-#define FAINT 0.2F
+#define FAINT 0.3F
 
 /* Rays are measured in cells, but distances along them stay those of the world. */
 typedef enum {
@@ -21,7 +21,7 @@ typedef enum {
     START = DIRECTION + 3,  /* from the ray's own origin to there */
     DISTANCE,               /* from there */
     END,
-    TRANSMITTANCE,
+    TRANSMITTANCE, /* of a shadow ray; for a path, the number that decides its next collision */
     RANDOM,
     SLOT,
     FOG,
@@ -84,6 +84,17 @@ INLINE vf distance_to_first(v3 planes, v3 origin, v3 inverse)
     return vmin(distances.x, vmin(distances.y, distances.z));
 }
 
+/* One number decides all of a path's collisions, so evenly spread numbers give evenly spread
+ * depths. A ray that starts outside its fog takes the second of the bounce's pair. */
+INLINE vf first_chance(const lr_batch *batch, sampler from, uint32_t depth, vu *random)
+{
+    uint32_t crossings = batch->stage % MAX_CROSSINGS;
+    if (depth || crossings > 1)
+        return next_random(random);
+    vpair drawn = draw_from(batch->context->points, from, batch->stage - crossings, FOR_TRACKING);
+    return crossings ? drawn.v : drawn.u;
+}
+
 static void admit(pool *self, const uint32_t *slots, vu fog, vm live, uint32_t depth)
 {
     const lr_batch *batch = self->batch;
@@ -107,10 +118,13 @@ static void admit(pool *self, const uint32_t *slots, vu fog, vm live, uint32_t d
     vu random = remix(remix(remix(from.seed + from.row * 0x9e3779b9U) + use) ^ (vu)ray.direction.x);
     vf fields[FIELD_COUNT] = {[START] = start,
                               [END] = end,
-                              [TRANSMITTANCE] = NUMBER(before, transmittance),
-                              [RANDOM] = (vf)random,
+                              [TRANSMITTANCE] = self->for_shadows
+                                                    ? NUMBER(before, transmittance)
+                                                    : first_chance(batch, from, depth, &random),
+
                               [SLOT] = vload(slots),
                               [FOG] = (vf)fog};
+    fields[RANDOM] = (vf)random;
     v3_to(fields + ORIGIN, origin);
     v3_to(fields + DIRECTION, direction);
     size_t added = 0;
@@ -198,7 +212,10 @@ static vm collide(pool *self, size_t first)
                 left[__builtin_ctz(done)];
         return live & goes_on;
     }
-    vm scatters = live & vless(chance, share);
+    /* Fresh digits make up for those that the rescaling uses up. */
+    chance = vfma(chance, vsplat(0x1p-24F), load_field(self, TRANSMITTANCE, first));
+    vm scatters = live & vless(vmin(chance, vsplat(1 - 0x1p-24F)), share);
+    vstore(self->rays[TRANSMITTANCE] + first, (chance - share) / (1 - share));
     distance += load_field(self, START, first);
     for (unsigned done = vbits(scatters); done; done &= done - 1) {
         int lane = __builtin_ctz(done);
