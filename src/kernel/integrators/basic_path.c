@@ -1,4 +1,5 @@
 #include "kernel/integrators/basic_path.h"
+#include "kernel/integrators/roulette.h"
 #include "kernel/lights/light.h"
 #include "kernel/shading/basic.h"
 #include "kernel/shapes/surface.h"
@@ -34,7 +35,7 @@ void shade_basic(lr_batch *batch, const lr_geometry *geometry, const slot_list *
         path.pdf = next.pdf;
         vm survives = vfirst_lanes(rays->count - i) & vpositive(v3_mean(path.throughput));
         if (batch->bounce >= FIRST_ROULETTE) {
-            vf chance = vmin(v3_largest(path.throughput), vsplat(1));
+            vf chance = survival_chance(path.throughput);
             survives &= vless(draw_one(batch, path.random, FOR_ROULETTE), chance);
             path.throughput = v3_scale(path.throughput, 1 / chance);
         }

@@ -5,9 +5,6 @@
 
 #include "kernel/batch.h"
 
-/* Sooner, Russian roulette adds more noise than it saves time. */
-enum { FIRST_ROULETTE = 4 };
-
 /* Whether shade_basic serves for hits on this geometry. */
 bool is_basic(const lr_batch *batch, const lr_geometry *geometry) PER_ISA(is_basic);
 void shade_basic(lr_batch *batch, const lr_geometry *geometry, const slot_list *rays)

@@ -8,6 +8,7 @@
 #include "kernel/integrators/guiding.h"
 #include "kernel/integrators/integrators.h"
 #include "kernel/integrators/media.h"
+#include "kernel/integrators/roulette.h"
 #include "kernel/integrators/shadow.h"
 #include "kernel/integrators/transparency.h"
 #include "kernel/integrators/vertex_log.h"
@@ -109,7 +110,7 @@ INLINE vf guided_survival(const lr_batch *batch, const interaction *isect, const
         return vsplat(1);
     vf weight = v3_largest(v3_mul(path->throughput, isect->material.color));
     vf worth = GATHER(lr_guide_region, worth, batch->context->guide->regions, found.region);
-    vf unguided = batch->bounce >= FIRST_ROULETTE ? vmax(weight, vsplat(0.8F)) : vsplat(1);
+    vf unguided = batch->bounce > FIRST_ROULETTE ? vmax(weight, vsplat(0.8F)) : vsplat(1);
     return vclamp(vselect(found.is_guided, weight * worth, unguided), 0.1F, 1);
 }
 
@@ -143,7 +144,7 @@ INLINE vm bounce(lr_batch *batch, const interaction *isect, vm lanes, vray *ray,
     v3 weight = v3_mul(path->throughput, next.weight);
     vm survives = lanes & vpositive(v3_mean(weight));
     if (!context->guide && batch->bounce >= FIRST_ROULETTE)
-        chance = vmin(v3_largest(weight), vsplat(1));
+        chance = survival_chance(weight);
     if (vany(vless(chance, vsplat(1)))) {
         survives &= vless(draw_one(batch, path->random, FOR_ROULETTE), chance);
         weight = v3_scale(weight, 1 / chance);
