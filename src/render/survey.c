@@ -25,6 +25,8 @@ static bool survey_tile(void *context, lr_worker *worker, size_t unit, lr_error 
         const double *color = worker->sums[i].color;
         tile->radiance[i] = (float)((color[0] + color[1] + color[2]) / 3);
     }
+    for (size_t i = 0; i < tile->vertices.count; i++)
+        tile->last_bounce[tile->vertices.items[i].slot] = tile->vertices.items[i].bounce;
     return true;
 }
 
@@ -33,7 +35,8 @@ static int side_for(double pixels)
     return (int)fmin(fmax(round(pixels), 1), LR_MAX_IMAGE_SIDE);
 }
 
-bool lr_survey_scene(lr_job *job, size_t paths, uint64_t seed, lr_survey *survey, lr_error *error)
+bool lr_survey_scene(lr_job *job, const lr_guide *guide, size_t paths, uint64_t seed,
+                     lr_survey *survey, lr_error *error)
 {
     task self = {.job = job, .context = job->context, .survey = survey};
     lr_context *context = &self.context;
@@ -42,6 +45,7 @@ bool lr_survey_scene(lr_job *job, size_t paths, uint64_t seed, lr_survey *survey
     context->height = side_for(context->height * scale);
     context->seed = lr_mix64(context->seed ^ seed);
     context->caustics = job->survey_caustics;
+    context->guide = guide;
     context->transparent = context->squares = false;
     context->aovs = context->pass_aovs = 0;
     self.columns = (uint32_t)(context->width + LR_SURVEY_TILE - 1) / LR_SURVEY_TILE;

@@ -12,6 +12,7 @@ typedef struct {
     lr_vertices vertices;
     size_t path_count;
     float radiance[LR_SURVEY_TILE * LR_SURVEY_TILE]; /* the mean of the channels */
+    uint32_t last_bounce[LR_SURVEY_TILE * LR_SURVEY_TILE];
 } lr_survey_tile;
 
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct {
 } lr_survey;
 
 /* Traces about `paths` paths, spread over the view. Free the survey even if this fails. */
-bool lr_survey_scene(lr_job *job, size_t paths, uint64_t seed, lr_survey *survey, lr_error *error);
+bool lr_survey_scene(lr_job *job, const lr_guide *guide, size_t paths, uint64_t seed,
+                     lr_survey *survey, lr_error *error);
 void lr_survey_free(lr_survey *survey);
 
 /* For each vertex `v` of each tile `tile`. */

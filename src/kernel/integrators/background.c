@@ -1,6 +1,7 @@
 #include "kernel/integrators/background.h"
 #include "kernel/integrators/aovs.h"
 #include "kernel/integrators/caustics.h"
+#include "kernel/integrators/guiding.h"
 #include "kernel/lights/sky.h"
 #include "kernel/lights/sun.h"
 
@@ -37,6 +38,12 @@ void add_background(lr_batch *batch, const slot_list *escaped)
         if (has_bounced && has_guides(batch))
             store_guides(batch, slots, ~vhas(path.history, PATH_HAS_GUIDES), v3_zero(),
                          v3_mul(path.throughput, light));
+        if (has_bounced && windows_of(batch)) {
+            v3 bounced_at = v3_add_scaled(load_rays(batch->bank.rays, slots).origin, direction,
+                                          -path.travelled);
+            vf other = usable_pdf(portal_pdf(windows_of(batch), NULL, bounced_at, direction));
+            light = v3_scale(light, mis_weight(path.pdf, other));
+        }
         vm caustic = context->caustics ? vhas(path.history, PATH_CAUSTIC) : vno_lanes();
         if (context->caustics && vany(caustic) && isfinite(context->caustics->sky_ceiling)) {
             vf carried =

@@ -13,6 +13,7 @@
 #include "kernel/integrators/transparency.h"
 #include "kernel/integrators/vertex_log.h"
 #include "kernel/lights/select.h"
+#include "kernel/lights/sky.h"
 #include "kernel/wavefront.h"
 
 /* The lanes whose glow, if light sampling knows it, was counted in another way. */
@@ -54,10 +55,19 @@ static void sample_lights(lr_batch *batch, const interaction *isect, const vpath
     receiver at = {spawn_origin(isect, vno_lanes()), isect->incoming.normal,
                    vhas(isect->material.traits, LR_TRANSMITS) |
                        vhas(isect->material.traits, LR_IS_VOLUME)};
-    light_sample light = sample_light(batch->world, &at, load_times(batch, isect->slots),
-                                      draw_pair(batch, path->random, FOR_LIGHT),
-                                      draw_pair(batch, path->random, FOR_LIGHT_POINT));
+    light_sample light = {0};
+    if (light_group_count(batch->world))
+        light = sample_light(batch->world, &at, load_times(batch, isect->slots),
+                             draw_pair(batch, path->random, FOR_LIGHT),
+                             draw_pair(batch, path->random, FOR_LIGHT_POINT));
+    vm windowed =
+        windows_of(batch) ? sample_windows(batch, &at, path->random, &light) : vno_lanes();
     bsdf_value found = eval_bsdf(batch, &isect->material, &isect->incoming, light.direction);
+    /* Windows take a share of what is left to bounces once the sky itself has been sampled. */
+    if (vany(windowed))
+        light.weight = v3_select(
+            windowed, v3_mul(light.weight, sky_radiance(batch->world, light.direction, found.pdf)),
+            light.weight);
     /* A catcher cannot know what its bounce would have hit, so it finds shapes by this alone. */
     vf share = mis_weight(light.pdf, vkeep(~caught | vis(light.instance, LR_NO_INDEX), found.pdf));
     vm caustic = vhas(path->history, PATH_GATHERED) & vpositive(found.specular);
@@ -101,19 +111,6 @@ static void log_bounce(lr_batch *batch, const interaction *isect, vm lanes, cons
                  vkeep(vhas(isect->material.traits, LR_IS_GUIDED), pdf));
 }
 
-/* Under a guide, throughput alone misleads: it is low just where the light is. So a path goes on by
- * what it can be expected to bring (Rath and others, "EARS", 2022, without the splitting). */
-INLINE vf guided_survival(const lr_batch *batch, const interaction *isect, const vpath *path,
-                          guide_lookup found)
-{
-    if (!batch->bounce)
-        return vsplat(1);
-    vf weight = v3_largest(v3_mul(path->throughput, isect->material.color));
-    vf worth = GATHER(lr_guide_region, worth, batch->context->guide->regions, found.region);
-    vf unguided = batch->bounce > FIRST_ROULETTE ? vmax(weight, vsplat(0.8F)) : vsplat(1);
-    return vclamp(vselect(found.is_guided, weight * worth, unguided), 0.1F, 1);
-}
-
 /* Lights the `lanes`, scatters them and lists those that go on. Updates their `ray` and `path`, and
  * gives the lanes that cross the surface. */
 INLINE vm bounce(lr_batch *batch, const interaction *isect, vm lanes, vray *ray, vpath *path)
@@ -121,20 +118,15 @@ INLINE vm bounce(lr_batch *batch, const interaction *isect, vm lanes, vray *ray,
     const lr_context *context = batch->context;
     if (batch->bounce + 1 >= (uint32_t)context->max_depth)
         return vno_lanes();
-    bool has_lights = light_group_count(batch->world);
+    bool has_lights = light_group_count(batch->world) || windows_of(batch);
     vm caught =
         batch->bounce ? vno_lanes() : lanes & vhas(isect->material.traits, LR_CATCHES_SHADOWS);
     if (has_lights)
         sample_lights(batch, isect, path, lanes, caught);
-    guide_lookup found = {0};
     vf pdf, chance = vsplat(1);
-    if (context->guide) {
-        found = look_up_guide(context->guide, isect);
-        chance = guided_survival(batch, isect, path, found);
-    }
     bsdf_sample next;
-    if (context->guide && vany(vpositive(found.chance))) {
-        next = sample_guided(batch, isect, found, path->random, &pdf);
+    if (foci_of(batch)) {
+        next = sample_guided(batch, isect, path->random, &pdf);
     } else {
         next = sample_bsdf(batch, &isect->material, &isect->incoming, path->random, has_lights);
         pdf = next.pdf;
@@ -143,8 +135,13 @@ INLINE vm bounce(lr_batch *batch, const interaction *isect, vm lanes, vray *ray,
         catch_bounce(batch, isect, caught, path->throughput, &next);
     v3 weight = v3_mul(path->throughput, next.weight);
     vm survives = lanes & vpositive(v3_mean(weight));
-    if (!context->guide && batch->bounce >= FIRST_ROULETTE)
+    if (batch->bounce >= FIRST_ROULETTE) {
         chance = survival_chance(weight);
+        /* A guided bounce has a low weight just where the light is. */
+        if (foci_of(batch))
+            chance =
+                vmin(chance * vselect(vless(next.pdf, pdf), pdf / next.pdf, vsplat(1)), vsplat(1));
+    }
     if (vany(vless(chance, vsplat(1)))) {
         survives &= vless(draw_one(batch, path->random, FOR_ROULETTE), chance);
         weight = v3_scale(weight, 1 / chance);

@@ -1,4 +1,4 @@
-/* Russian roulette, where no guide says what a path can be expected to bring. */
+/* Russian roulette. */
 #ifndef LR_KERNEL_INTEGRATORS_ROULETTE_H
 #define LR_KERNEL_INTEGRATORS_ROULETTE_H
 

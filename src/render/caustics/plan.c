@@ -226,7 +226,7 @@ bool lr_plan_photons(lr_job *job, lr_photon_plan *plan, lr_error *error)
     planner self = {.job = job, .plan = plan, .seed = lr_mix64(job->context.seed + 1)};
     size_t paths = (size_t)fmin(fmax((double)job->film.pixels, 4096), MAX_PATHS);
     lr_survey survey = {0};
-    bool healthy = lr_survey_scene(job, paths / 2, self.seed, &survey, error) &&
+    bool healthy = lr_survey_scene(job, NULL, paths / 2, self.seed, &survey, error) &&
                    read_survey(&self, &survey, error);
     if (healthy && self.receivers.count) {
         double across = measure_scene(&self);

@@ -1,12 +1,12 @@
-/* Path guiding. Sample numbers are cut into stages, each with a guide that has learnt from more
- * surveys than the one before. A stage's guide depends on the scene, the seed and the picture's
- * size alone, so slices and resumed renders agree with a whole one. */
+/* Path guiding. A survey suggests windows, and then foci; each is kept only if another survey shows
+ * that it cuts the noise. The guide depends on the scene, the seed and the picture's size alone, so
+ * slices and resumed renders agree with a whole one. */
 #ifndef LR_RENDER_GUIDING_TRAINING_H
 #define LR_RENDER_GUIDING_TRAINING_H
 
 #include "render/job.h"
 
-/* Trains the guide that a sample needs, and lowers `end` to the first sample that needs another.
+/* Sets the guide that a sample needs, and lowers `end` to the first sample that needs another.
  * Gives up at `deadline`, and `end` is then `sample`. */
 bool lr_guiding_prepare(lr_job *job, uint32_t sample, uint32_t *end, double deadline,
                         lr_error *error);
