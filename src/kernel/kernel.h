@@ -10,7 +10,7 @@
 enum { LR_BATCH_SIZE = 4096 };
 
 /* Pairs of 32-bit fractions: a row for each sample, and a column for each use. */
-enum { LR_POINT_ROWS = 4096, LR_POINT_COLUMNS = 25 };
+enum { LR_POINT_ROWS = 4096, LR_POINT_COLUMNS = 26 };
 typedef struct {
     uint32_t rows[LR_POINT_ROWS][2];
     uint32_t slack[144]; /* for loads that run over, and to keep columns in different cache sets */

@@ -67,6 +67,9 @@ INLINE unsigned column_for(uint32_t stage, purpose use)
          [FOR_LOBE] = 18,
          [FOR_TRACKING] = 23},
         {[FOR_DIRECTION] = 19, [FOR_LIGHT_POINT] = 20}};
+    /* A camera outside fog meets it only behind its boundary. */
+    if (stage == 1 && use == FOR_FOG)
+        return 26;
     uint32_t bounce = stage / MAX_CROSSINGS;
     return stage % MAX_CROSSINGS || bounce >= sizeof columns / sizeof *columns
                ? 0

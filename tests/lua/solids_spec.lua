@@ -244,12 +244,12 @@ for name in pairs(closed_shapes()) do
       lamp.material = material.emissive(20)
       local floor = rt.disk { O, 0.5, material = material.lambertian(0.5) }
       local mirror = rt.disk { vec3(1.2, 1, 0), 1, material = material.metal(1) }
-      local camera = optics.spot_camera(vec3(0, 0.1, 0.1), O, 0.1)
+      local camera = optics.spot_camera(vec3(0, 0.5, 0.01), O, 0.6)
       lamp.transform = rt.translate { 3, -0.5, 0 } * rt.scale(0.4)
       local reflected =
-        optics.measure(optics.scene(0, floor, mirror, lamp), camera, { samples = 1024 })
+        optics.measure(optics.scene(0, floor, mirror, lamp), camera, { samples = 8192 })
       lamp.transform = rt.translate { 3, 2.5, 0 } * rt.scale { 0.4, -0.4, 0.4 }
-      close(optics.measure(optics.scene(0, floor, lamp), camera), reflected, 0.08)
+      close(optics.measure(optics.scene(0, floor, lamp), camera), reflected, 0.04)
     end)
 
     it("neither gains nor loses light in a white furnace, as glass or fog", function()
