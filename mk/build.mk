@@ -5,8 +5,16 @@ LIBRARY := $(BUILD)/libluaray.a
 LUA_ENV := LUA_CPATH='$(abspath $(dir $(MODULE)))/?$(suffix $(MODULE));;'
 
 ISAS := baseline $(if $(filter x86_64-%,$(MACHINE)),avx2 avx512)
-ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
-ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+AVX2_FLAGS := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx2 := $(AVX2_FLAGS)
+ISA_FLAGS_avx512 := $(AVX2_FLAGS) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+# gcc copies and clears structs in pieces narrower than a vector, and a load that spans two such
+# stores must wait for both to reach the cache. Other compilers lack these flags and the fault.
+whole_vectors = -mmove-max=$(1) -mstore-max=$(1) -mstringop-strategy=vector_loop
+ifeq ($(shell $(CC) -Werror $(call whole_vectors,256) -E -x c - </dev/null >/dev/null 2>&1 && echo 1),1)
+TUNING_avx2 := $(call whole_vectors,256)
+TUNING_avx512 := $(call whole_vectors,512)
+endif
 
 # These follow CFLAGS on the command line, so that no override loses them. Without contraction,
 # a picture does not depend on which products a compiler chooses to fuse.
@@ -51,7 +59,7 @@ OBJECTS := $(addprefix $(or $(CORE_BUILD),$(BUILD))/,$(CORE_OBJECTS)) $(BIND_SOU
 SETTINGS := $(BUILD)/settings
 SETTING_host = $(COMPILE) $(HOST_CFLAGS)$(SMALL_OBJECTS)
 SETTING_cxx = $(COMPILE_CXX) $(FEATURE_CFLAGS)
-SETTING_kernel = $(COMPILE) $(KERNEL_CFLAGS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))$(SMALL_OBJECTS)
+SETTING_kernel = $(COMPILE) $(KERNEL_CFLAGS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)) $(TUNING_$(isa)))$(SMALL_OBJECTS)
 SETTING_link = $(LINK) $(LIBS) $(LUA_LIBS)
 SETTING_objects = $(OBJECTS)
 SETTING_lua = $(LUA_SOURCES)
@@ -105,8 +113,8 @@ define kernel_rule
 $$(BUILD)/%.$(1).o: %.c $$(SETTINGS)/kernel
 	$$(call say,CC,'$$< ($(1))')
 	@mkdir -p $$(@D)
-	$$(Q)$$(COMPILE) $$(KERNEL_CFLAGS) $$(SIZE_FLAGS) $$(ISA_FLAGS_$(1)) -DLR_ISA=$(1) \
-	  -MMD -MP -c $$< -o $$@
+	$$(Q)$$(COMPILE) $$(KERNEL_CFLAGS) $$(SIZE_FLAGS) $$(ISA_FLAGS_$(1)) $$(TUNING_$(1)) \
+	  -DLR_ISA=$(1) -MMD -MP -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 
