@@ -19,7 +19,7 @@ typedef LR_ARRAY(float) node_array;
 typedef struct {
     lr_cluster cluster;
     int depth;
-    size_t link_at; /* where in the trunk's nodes its link belongs */
+    size_t child_at; /* its place in the trunk's nodes */
     node_array nodes;
 } branch;
 
@@ -43,11 +43,6 @@ lr_box lr_box_from_bounds(lr_bounds bounds, uint32_t id)
 static uint32_t leaf_link(size_t first, size_t count)
 {
     return LR_LINK_LEAF | (uint32_t)(count - 1) << LR_LINK_FIRST_BITS | (uint32_t)first;
-}
-
-static void set_link(float *place, uint32_t link)
-{
-    memcpy(place, &link, sizeof link);
 }
 
 /* The largest cluster that can be split, or -1. */
@@ -109,12 +104,7 @@ static bool open_node(const builder *self, node_array *nodes, lr_error *error)
     if (!lr_keep_going(error) || !lr_array_reserve(nodes, self->node_floats, error))
         return false;
     assert(nodes->items);
-    for (float *child = nodes->items + nodes->count; child < nodes->items + nodes->count + width;
-         child++) {
-        /* A real leaf, so that even a ray of NaNs that gets in does no harm. */
-        lr_set_child_box(child, width, (lr_extent){vsplat(1e30F), vsplat(-1e30F)});
-        set_link(child + LR_NODE_LINK * width, leaf_link(0, 1));
-    }
+    lr_clear_node(nodes->items + nodes->count, width);
     nodes->count += self->node_floats;
     return true;
 }
@@ -132,7 +122,7 @@ static bool add_collapsed(builder *self, node_array *nodes, const lr_binary_tree
     for (size_t i = 0; i < count; i++) {
         const lr_binary_node *child = children[i];
         lr_set_child_box(nodes->items + at + i, width, child->bounds);
-        set_link(nodes->items + at + LR_NODE_LINK * width + i,
+        lr_set_child_link(nodes->items + at + i, width,
                  child->is_leaf ? add_leaf(self, child->first, child->count)
                                 : (uint32_t)(nodes->count / self->node_floats));
         if (!child->is_leaf && !add_collapsed(self, nodes, tree, child, error))
@@ -147,8 +137,11 @@ static bool add_node(builder *self, node_array *nodes, const lr_cluster *whole, 
 {
     if (whole->count <= COLLAPSE_SIZE) {
         lr_binary_tree tree = {.boxes = self->boxes, .shape = self->shape};
-        bool added = lr_build_binary_tree(&tree, whole, depth, error) &&
-                     add_collapsed(self, nodes, &tree, tree.nodes.items, error);
+        bool added = lr_build_binary_tree(&tree, whole, depth, error);
+        if (added) {
+            lr_plan_collapse(&tree);
+            added = add_collapsed(self, nodes, &tree, tree.nodes.items, error);
+        }
         free(tree.nodes.items);
         return added;
     }
@@ -159,17 +152,16 @@ static bool add_node(builder *self, node_array *nodes, const lr_cluster *whole, 
         return false;
     assert(nodes->items);
     for (size_t i = 0; i < count; i++) {
-        size_t link_at = at + LR_NODE_LINK * width + i;
         const lr_cluster *child = &children[i];
         lr_set_child_box(nodes->items + at + i, width, child->bounds);
         if (child->count <= self->shape.leaf_size) {
-            set_link(nodes->items + link_at, add_leaf(self, child->first, child->count));
+            lr_set_child_link(nodes->items + at + i, width, add_leaf(self, child->first, child->count));
         } else if (nodes == &self->trunk && child->count <= self->branch_size) {
-            branch later = {.cluster = *child, .depth = depth + 1, .link_at = link_at};
+            branch later = {.cluster = *child, .depth = depth + 1, .child_at = at + i};
             if (!lr_array_push(&self->branches, later, error))
                 return false;
         } else {
-            set_link(nodes->items + link_at, (uint32_t)(nodes->count / self->node_floats));
+            lr_set_child_link(nodes->items + at + i, width, (uint32_t)(nodes->count / self->node_floats));
             if (!add_node(self, nodes, child, depth + 1, error))
                 return false;
         }
@@ -190,13 +182,12 @@ static void graft(const builder *self, const branch *grafted, float *nodes, size
     size_t width = (size_t)self->shape.width;
     float *copy = nodes + first * self->node_floats;
     memcpy(copy, grafted->nodes.items, grafted->nodes.count * sizeof *copy);
-    set_link(nodes + grafted->link_at, (uint32_t)first);
-    for (size_t at = LR_NODE_LINK * width; at < grafted->nodes.count; at += self->node_floats)
-        for (size_t i = 0; i < width; i++) {
-            uint32_t link;
-            memcpy(&link, copy + at + i, sizeof link);
+    lr_set_child_link(nodes + grafted->child_at, width, (uint32_t)first);
+    for (float *node = copy; node < copy + grafted->nodes.count; node += self->node_floats)
+        for (float *child = node; child < node + width; child++) {
+            uint32_t link = lr_child_link(child, width);
             if (!(link & LR_LINK_LEAF))
-                set_link(copy + at + i, link + (uint32_t)first);
+                lr_set_child_link(child, width, link + (uint32_t)first);
         }
 }
 

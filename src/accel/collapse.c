@@ -31,44 +31,56 @@ static float share_places(const costs *left, const costs *right, size_t width, c
     return least;
 }
 
-static bool grow(lr_binary_tree *tree, size_t index, const lr_cluster *whole, int depth,
-                 costs *found, lr_error *error)
+static void plan(lr_binary_tree *tree, lr_binary_node *node, costs *found)
 {
     const lr_bvh_shape *shape = &tree->shape;
-    float area = lr_extent_area(whole->bounds);
-    lr_binary_node node = {.bounds = whole->bounds,
-                           .first = (uint32_t)whole->first,
-                           .count = (uint32_t)whole->count,
-                           .is_leaf = true};
+    float area = lr_extent_area(node->bounds);
+    node->is_leaf = true;
     found->count = 1;
-    found->of[0] = area * (shape->leaf_cost + shape->primitive_cost * (float)whole->count);
-    if (whole->count > shape->split_size) {
-        lr_cluster halves[2];
-        costs left, right;
-        lr_split(tree->boxes, whole, depth, halves);
-        if (!lr_array_reserve(&tree->nodes, 2, error))
-            return false;
-        node.left = (uint32_t)tree->nodes.count;
-        tree->nodes.count += 2;
-        if (!grow(tree, node.left, &halves[0], depth + 1, &left, error) ||
-            !grow(tree, node.left + 1, &halves[1], depth + 1, &right, error))
-            return false;
-        float as_node =
-            area + share_places(&left, &right, (size_t)shape->width, found, node.left_places);
-        node.is_leaf = whole->count <= shape->leaf_size && found->of[0] <= as_node;
-        found->of[0] = node.is_leaf ? found->of[0] : as_node;
-    }
-    tree->nodes.items[index] = node;
-    return true;
+    found->of[0] = area * (shape->leaf_cost + shape->primitive_cost * (float)node->count);
+    if (!node->left)
+        return;
+    costs left, right;
+    plan(tree, &tree->nodes.items[node->left], &left);
+    plan(tree, &tree->nodes.items[node->left + 1], &right);
+    float as_node =
+        area + share_places(&left, &right, (size_t)shape->width, found, node->left_places);
+    node->is_leaf = node->count <= shape->leaf_size && found->of[0] <= as_node;
+    found->of[0] = node->is_leaf ? found->of[0] : as_node;
+}
+
+void lr_plan_collapse(lr_binary_tree *tree)
+{
+    costs unused;
+    plan(tree, tree->nodes.items, &unused);
+}
+
+static bool grow(lr_binary_tree *tree, size_t index, const lr_cluster *whole, int depth,
+                 lr_error *error)
+{
+    bool splits = whole->count > tree->shape.split_size;
+    size_t left = splits ? tree->nodes.count : 0;
+    tree->nodes.items[index] = (lr_binary_node){.bounds = whole->bounds,
+                                                .first = (uint32_t)whole->first,
+                                                .count = (uint32_t)whole->count,
+                                                .left = (uint32_t)left};
+    if (!splits)
+        return true;
+    if (!lr_array_reserve(&tree->nodes, 2, error))
+        return false;
+    tree->nodes.count += 2;
+    lr_cluster halves[2];
+    lr_split(tree->boxes, whole, depth, halves);
+    return grow(tree, left, &halves[0], depth + 1, error) &&
+           grow(tree, left + 1, &halves[1], depth + 1, error);
 }
 
 bool lr_build_binary_tree(lr_binary_tree *tree, const lr_cluster *whole, int depth, lr_error *error)
 {
-    costs unused;
     if (!lr_array_reserve(&tree->nodes, 1 + whole->count / tree->shape.split_size, error))
         return false;
     tree->nodes.count = 1;
-    return grow(tree, 0, whole, depth, &unused, error);
+    return grow(tree, 0, whole, depth, error);
 }
 
 static void list_places(const lr_binary_tree *tree, const lr_binary_node *node, size_t places,

@@ -24,6 +24,8 @@ typedef struct {
 
 bool lr_build_binary_tree(lr_binary_tree *tree, const lr_cluster *whole, int depth,
                           lr_error *error);
+/* Sets each node's is_leaf and left_places. */
+void lr_plan_collapse(lr_binary_tree *tree);
 /* The children of the wide node that stands for `top`. Gives their count. */
 size_t lr_collapsed_children(const lr_binary_tree *tree, const lr_binary_node *top,
                              const lr_binary_node **children);

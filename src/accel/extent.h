@@ -83,4 +83,30 @@ static inline lr_extent lr_child_box(const float *child, size_t width)
     return (lr_extent){center - half_extent, center + half_extent};
 }
 
+static inline bool lr_has_child(const float *child, size_t width)
+{
+    return child[LR_NODE_HALF_EXTENT * width] > 0;
+}
+
+static inline uint32_t lr_child_link(const float *child, size_t width)
+{
+    uint32_t link;
+    memcpy(&link, child + LR_NODE_LINK * width, sizeof link);
+    return link;
+}
+
+static inline void lr_set_child_link(float *child, size_t width, uint32_t link)
+{
+    memcpy(child + LR_NODE_LINK * width, &link, sizeof link);
+}
+
+/* Each link is to a real leaf, so that even a ray of NaNs that gets in does no harm. */
+static inline void lr_clear_node(float *node, size_t width)
+{
+    for (float *child = node; child < node + width; child++) {
+        lr_set_child_box(child, width, (lr_extent){vsplat(1e30F), vsplat(-1e30F)});
+        lr_set_child_link(child, width, LR_LINK_LEAF);
+    }
+}
+
 #endif

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 
-/* Only a tree in which a line would meet this many boxes is cut. In rooms, pieces make the tree
- * deeper, which costs more than their tighter boxes save. */
+/* Where a line would meet this many boxes, every sliver is cut. Elsewhere only the large ones are,
+ * since pieces make the tree deeper. */
 static const float CROWDED = 16;
 enum { FEWEST_BOXES = 48, MAX_PIECES = 256, MAX_CUTS = 1 << 19, MAX_BOXES = 1 << 24 };
 enum { GRID_BITS = 22, SAMPLES = 4096 };
@@ -134,17 +134,20 @@ bool lr_presplit(lr_boxes *boxes, lr_hulls hulls, const lr_axes *axes, const ato
         area += lr_extent_area(lr_extent_of(&boxes->items[i]));
     }
     float size = vhighest(whole.max - whole.min);
-    if (!(size > 1e-20F) || area < CROWDED * lr_extent_area(whole))
+    if (!(size > 1e-20F))
         return true;
+    /* A box of n * n times this area gets n cuts at most. */
+    float unit = area < CROWDED * lr_extent_area(whole) ? (float)(4 * area / (double)count) : 0;
     cutter self = {boxes, hulls, axes, whole.min, (1 << GRID_BITS) / size};
     float share = granted_share(&self);
     for (size_t i = 0; i < count && boxes->count < most; i++) {
         lr_hull hull;
         if (lr_cancelled(cancel))
             return lr_fail_cancelled(error);
-        if (!hull_of(&self, boxes->items[i].id, &hull))
+        float own_area = lr_extent_area(lr_extent_of(&boxes->items[i]));
+        if (own_area < unit || !hull_of(&self, boxes->items[i].id, &hull))
             continue;
-        float wanted = cuts_wanted(&hull) * share;
+        float wanted = fminf(cuts_wanted(&hull) * share, sqrtf(own_area / unit));
         size_t cuts = wanted < MAX_PIECES ? (size_t)wanted : MAX_PIECES - 1;
         if (!cuts)
             continue;

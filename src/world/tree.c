@@ -1,5 +1,7 @@
 #include "world/tree.h"
 
+#include "accel/crown.h"
+
 enum { MOST_IN_FINE_TREE = 1 << 14 };
 /* A refitted tree may be this much looser than it was when built. */
 static const double MAX_LOOSENING = 1.4;
@@ -85,10 +87,9 @@ static lr_extent fill_below(filling *self, uint32_t link, bool *changed)
     float *node = self->tree->nodes + link * LR_NODE_FIELDS * width;
     lr_extent bounds = lr_empty_extent();
     *changed = false;
-    for (size_t i = 0; i < width && node[LR_NODE_HALF_EXTENT * width + i] > 0; i++) {
+    for (size_t i = 0; i < width && lr_has_child(node + i, width); i++) {
         bool differs;
-        memcpy(&link, node + LR_NODE_LINK * width + i, sizeof link);
-        lr_extent child = fill_below(self, link, &differs);
+        lr_extent child = fill_below(self, lr_child_link(node + i, width), &differs);
         if (differs)
             lr_set_child_box(node + i, width, child);
         else
@@ -142,6 +143,11 @@ static lr_tree *build(lr_builder *self, const lr_geometry *geometry, lr_boxes *b
     lr_bvh bvh;
     if (!lr_bvh_build(boxes->items, boxes->count, shape, self->effort, &bvh, self->error))
         return NULL;
+    if (!lr_rebuild_crown(&bvh, layout.width, self->error)) {
+        lr_free_aligned(bvh.nodes);
+        free(bvh.order);
+        return NULL;
+    }
     layout.root = bvh.root;
     layout.nodes = bvh.nodes;
     layout.node_count = bvh.node_count;
