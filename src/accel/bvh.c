@@ -123,8 +123,8 @@ static bool add_collapsed(builder *self, node_array *nodes, const lr_binary_tree
         const lr_binary_node *child = children[i];
         lr_set_child_box(nodes->items + at + i, width, child->bounds);
         lr_set_child_link(nodes->items + at + i, width,
-                 child->is_leaf ? add_leaf(self, child->first, child->count)
-                                : (uint32_t)(nodes->count / self->node_floats));
+                          child->is_leaf ? add_leaf(self, child->first, child->count)
+                                         : (uint32_t)(nodes->count / self->node_floats));
         if (!child->is_leaf && !add_collapsed(self, nodes, tree, child, error))
             return false;
     }
@@ -155,13 +155,15 @@ static bool add_node(builder *self, node_array *nodes, const lr_cluster *whole, 
         const lr_cluster *child = &children[i];
         lr_set_child_box(nodes->items + at + i, width, child->bounds);
         if (child->count <= self->shape.leaf_size) {
-            lr_set_child_link(nodes->items + at + i, width, add_leaf(self, child->first, child->count));
+            lr_set_child_link(nodes->items + at + i, width,
+                              add_leaf(self, child->first, child->count));
         } else if (nodes == &self->trunk && child->count <= self->branch_size) {
             branch later = {.cluster = *child, .depth = depth + 1, .child_at = at + i};
             if (!lr_array_push(&self->branches, later, error))
                 return false;
         } else {
-            lr_set_child_link(nodes->items + at + i, width, (uint32_t)(nodes->count / self->node_floats));
+            lr_set_child_link(nodes->items + at + i, width,
+                              (uint32_t)(nodes->count / self->node_floats));
             if (!add_node(self, nodes, child, depth + 1, error))
                 return false;
         }

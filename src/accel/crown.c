@@ -2,7 +2,8 @@
 
 #include "accel/reinsert.h"
 
-/* The crown is this share of the nodes, up to a number of subtrees that takes a few milliseconds. */
+/* The crown is this share of the nodes, up to a number of subtrees that takes a few milliseconds.
+ */
 enum { CROWN_SHARE = 16, MIN_SUBTREES = 64, MAX_SUBTREES = 4096 };
 
 typedef struct {

@@ -71,7 +71,8 @@ static float cost_beside(const linked_tree *self, lr_extent moved, uint32_t inde
     return cost;
 }
 
-/* The subtree keeps its index. Its sibling takes the parent's, and its new sibling the old one's. */
+/* The subtree keeps its index. Its sibling takes the parent's, and its new sibling the old one's.
+ */
 static void move_subtree(linked_tree *self, uint32_t index)
 {
     lr_binary_node *nodes = self->nodes;

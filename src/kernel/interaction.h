@@ -46,6 +46,9 @@ INLINE void find_interaction(const lr_batch *batch, const ray_bank *bank,
         self->ready = &batch->lookahead->results[vector];
     } else {
         hit->smooth = hit->tinted = false;
+        if (shape_of(geometry->kind)->prefetch)
+            shape_of(geometry->kind)
+                ->prefetch(geometry, bank->rays, self->slots, rays->count - first);
         find_surface(batch, bank, geometry, self->slots, &ray, hit);
         self->coords = NULL;
         self->ready = NULL;

@@ -14,6 +14,7 @@
 #include "kernel/integrators/vertex_log.h"
 #include "kernel/lights/select.h"
 #include "kernel/lights/sky.h"
+#include "kernel/shading/sort.h"
 #include "kernel/wavefront.h"
 
 /* The lanes whose glow, if light sampling knows it, was counted in another way. */
@@ -207,6 +208,8 @@ static void shade(lr_batch *batch, const lr_geometry *geometry, const slot_list 
         shade_basic(batch, geometry, rays);
         return;
     }
+    slot_list sorted;
+    rays = sort_by_material(batch, geometry, rays, &sorted);
     bool may_pass = batch->world->material_table->traits & TRANSPARENCY_TRAITS;
     for (size_t i = 0; i < rays->count; i += LANES) {
         interaction isect;

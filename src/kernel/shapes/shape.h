@@ -52,6 +52,9 @@ typedef struct {
     /* Puts the point back on the exact surface, so that its error does not depend on how far the
      * ray came. That error must cover the point, the offset, and the next intersection test. */
     void (*surface)(const surface_query *query, surface *found);
+    /* May be NULL. Starts fetching what `surface` will read for later vectors of these rays. */
+    void (*prefetch)(const lr_geometry *geometry, const ray_row *rays, const uint32_t *slots,
+                     size_t count);
     /* For light sampling: a point on the unit shape with its outward normal, and the density per
      * unit area where the normal, of any length, is `normal`. Both may be NULL. */
     v3 (*sample)(const vmatrix *to_world, vpair spot, v3 *normal);

@@ -1,5 +1,7 @@
 #include "kernel/shapes/triangle.h"
 
+enum { CACHED_TRIANGLES = 2048 }; /* a mesh no larger stays in the cache by itself */
+
 /* The indices of one attribute at a triangle's corners. */
 typedef struct {
     indices a, b, c;
@@ -163,6 +165,38 @@ static void triangle_surface(const surface_query *query, surface *found)
         map_texture(geometry, &triangle, &at, &t, weights, found);
 }
 
+INLINE void prefetch_corners(const float *values, size_t stride, const uint32_t *corner)
+{
+    UNROLLED for (int i = 0; i < 3; i++) __builtin_prefetch(values + stride * corner[i]);
+}
+
+/* The indices come a vector before what they point to. */
+static void prefetch(const lr_geometry *shared, const ray_row *rays, const uint32_t *slots,
+                     size_t count)
+{
+    if (shared->count <= CACHED_TRIANGLES)
+        return;
+    const lr_geometry mesh = *shared;
+    const uint32_t *normal_indices = mesh.normal_indices ? mesh.normal_indices : mesh.indices,
+                   *uv_indices = mesh.uv_indices ? mesh.uv_indices : mesh.indices;
+    if (count > 2 * (size_t)LANES)
+        for (size_t i = 2 * (size_t)LANES; i < 3 * (size_t)LANES; i++) {
+            size_t first = 3 * (size_t)(rays[slots[i]].hit & HIT_PRIMITIVE);
+            __builtin_prefetch(mesh.indices + first);
+            __builtin_prefetch(normal_indices + first);
+            __builtin_prefetch(uv_indices + first);
+        }
+    if (count > LANES)
+        for (size_t i = LANES; i < 2 * (size_t)LANES; i++) {
+            size_t first = 3 * (size_t)(rays[slots[i]].hit & HIT_PRIMITIVE);
+            prefetch_corners(mesh.vertices, 3, mesh.indices + first);
+            if (mesh.normals)
+                prefetch_corners(mesh.normals, 3, normal_indices + first);
+            if (mesh.uvs)
+                prefetch_corners(mesh.uvs, 2, uv_indices + first);
+        }
+}
+
 /* The unit triangle lies between the origin, x and z. */
 static v3 sample(const vmatrix *to_world, vpair spot, v3 *normal)
 {
@@ -178,5 +212,8 @@ static vf density(const vmatrix *to_world, v3 normal)
     return vsplat(2);
 }
 
-const shape_class triangle_shape = {
-    .surface = triangle_surface, .sample = sample, .density = density, .is_flat = true};
+const shape_class triangle_shape = {.surface = triangle_surface,
+                                    .prefetch = prefetch,
+                                    .sample = sample,
+                                    .density = density,
+                                    .is_flat = true};
