@@ -5,6 +5,8 @@
  * lane and takes &, |, ^ and ~. Each file in simd/ gives the same few primitives:
  *
  *   vmin, vmax          with a NaN operand, either operand may come back
+ *   vmin_positive       as vmin, but of two negative numbers either may come back, so it can
+ *                       compare integers, which is quicker; vmax_positive too
  *   vleast(a, b)        b where b < a, else a, so that only a NaN in a comes back; vgreatest too
  *   vround_down         exact for every float
  *   vsqrt               exact: CPUs' estimates differ by maker, and pictures must not

@@ -11,6 +11,14 @@ INLINE vf vmax(vf a, vf b)
 {
     return _mm256_max_ps(a, b);
 }
+INLINE vf vmin_positive(vf a, vf b)
+{
+    return (vf)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+INLINE vf vmax_positive(vf a, vf b)
+{
+    return (vf)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
 INLINE vf vleast(vf a, vf b)
 {
     return _mm256_min_ps(b, a);

@@ -11,6 +11,14 @@ INLINE vf vmax(vf a, vf b)
 {
     return _mm512_max_ps(a, b);
 }
+INLINE vf vmin_positive(vf a, vf b)
+{
+    return (vf)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+INLINE vf vmax_positive(vf a, vf b)
+{
+    return (vf)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
 INLINE vf vleast(vf a, vf b)
 {
     return _mm512_min_ps(b, a);

@@ -11,6 +11,14 @@ INLINE vf vmax(vf a, vf b)
 {
     return vmaxnmq_f32(a, b);
 }
+INLINE vf vmin_positive(vf a, vf b)
+{
+    return vmin(a, b);
+}
+INLINE vf vmax_positive(vf a, vf b)
+{
+    return vmax(a, b);
+}
 INLINE vf vleast(vf a, vf b)
 {
     return vbslq_f32(vcltq_f32(b, a), b, a);

@@ -11,6 +11,14 @@ INLINE vf vmax(vf a, vf b)
 {
     return _mm_max_ps(a, b);
 }
+INLINE vf vmin_positive(vf a, vf b)
+{
+    return vmin(a, b);
+}
+INLINE vf vmax_positive(vf a, vf b)
+{
+    return vmax(a, b);
+}
 INLINE vf vleast(vf a, vf b)
 {
     return _mm_min_ps(b, a);

@@ -30,11 +30,11 @@ INLINE box_ray prepare_for_boxes(const lr_tree *tree, const vray *ray)
     return (box_ray){inverse, v3_negate(v3_mul(origin, inverse)), v3_abs(inverse)};
 }
 
-/* Errs toward a hit: boxes are grown by their own rounding, and this allows for the distances'
- * and for ties. */
+/* `enter` is positive. Errs toward a hit: boxes are grown by their own rounding, and 48 steps in
+ * the last digit allow for the distances' and for ties. */
 INLINE vm spans_overlap(vf enter, vf leave)
 {
-    return vless_equal(enter, leave * (1 + 48 * ROUNDING));
+    return vless_i((vi)enter, (vi)((vu)leave + 48));
 }
 
 INLINE vm enters_box(const box_ray *ray, vf tmax, vbox box, vf *distance)
@@ -43,10 +43,11 @@ INLINE vm enters_box(const box_ray *ray, vf tmax, vbox box, vf *distance)
     vf y = vfma(box.center.y, ray->inverse.y, ray->offset.y);
     vf z = vfma(box.center.z, ray->inverse.z, ray->offset.z);
     v3 r = box.half_extent, s = ray->slope;
-    *distance =
-        vmax(vmax(vsplat(TINY), vfma(r.x, -s.x, x)), vmax(vfma(r.y, -s.y, y), vfma(r.z, -s.z, z)));
-    return spans_overlap(
-        *distance, vmin(vmin(tmax, vfma(r.x, s.x, x)), vmin(vfma(r.y, s.y, y), vfma(r.z, s.z, z))));
+    *distance = vmax_positive(vmax_positive(vsplat(TINY), vfma(r.x, -s.x, x)),
+                              vmax_positive(vfma(r.y, -s.y, y), vfma(r.z, -s.z, z)));
+    return spans_overlap(*distance,
+                         vmin_positive(vmin_positive(tmax, vfma(r.x, s.x, x)),
+                                       vmin_positive(vfma(r.y, s.y, y), vfma(r.z, s.z, z))));
 }
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef enum { OF_SPHERES, OF_TRIANGLES, OF_ROWS } leaf_kind;
 
-static void visit(const traversal *self, uint32_t link, stream rays);
+INLINE void visit(const traversal *self, uint32_t link, stream rays);
 
 INLINE vbox box_between(v3 least, v3 most, vf margin)
 {
@@ -160,8 +160,10 @@ INLINE vf intersect_leaf(const traversal *shared, members leaf, unsigned chosen,
     return farthest;
 }
 
-static void visit_leaf(const traversal *self, uint32_t link, stream rays)
+static void visit_leaf(const traversal *self, uint32_t link, const uint32_t *slots, size_t count,
+                       packet *bounds)
 {
+    stream rays = {slots, count, bounds, NULL};
     const lr_geometry *geometry = self->geometry;
     members leaf = leaf_at(self->tree, link);
     unsigned chosen = (1U << leaf.stride) - 1;
@@ -235,8 +237,11 @@ INLINE vf distances_from(const lr_tree *tree, const ray_row *ray, vbox boxes)
     return vclamp(v3_dot(gap, gap), TINY, 1e37F);
 }
 
-static void visit_node(const traversal *self, uint32_t link, stream rays)
+/* The stream comes in parts, which fit in registers. */
+static void visit_node(const traversal *self, uint32_t link, const uint32_t *slots, size_t count,
+                       packet *bounds, uint32_t *scratch)
 {
+    stream rays = {slots, count, bounds, scratch};
     const float *node = node_at(self->tree, link);
     vbox boxes = box_of(children_of(node));
     vm entered = vpositive(boxes.half_extent.x);
@@ -266,7 +271,7 @@ static void visit_node(const traversal *self, uint32_t link, stream rays)
     }
 }
 
-static void enqueue(const traversal *self, uint32_t link, stream rays)
+INLINE void enqueue(const traversal *self, uint32_t link, stream rays)
 {
     ray_queue *waiting = self->queue;
     if (!(link & LR_LINK_LEAF))
@@ -283,16 +288,16 @@ static void enqueue(const traversal *self, uint32_t link, stream rays)
     }
 }
 
-static void visit(const traversal *self, uint32_t link, stream rays)
+INLINE void visit(const traversal *self, uint32_t link, stream rays)
 {
     size_t room = (size_t)(self->batch->traversal.streams + STREAM_SCRATCH - rays.scratch);
     if (rays.count < (link & LR_LINK_LEAF ? MIN_LEAF_STREAM : MIN_NODE_STREAM) ||
         room < LANES * (rays.count + LANES + 1))
         enqueue(self, link, rays);
     else if (!(link & LR_LINK_LEAF))
-        visit_node(self, link, rays);
+        visit_node(self, link, rays.slots, rays.count, rays.bounds, rays.scratch);
     else if (self->geometry)
-        visit_leaf(self, link, rays);
+        visit_leaf(self, link, rays.slots, rays.count, rays.bounds);
     else
         self->enter_instances(self, (uint32_t[]){instance_at(self->tree, link)}, true, rays.slots,
                               rays.count, rays.scratch);
