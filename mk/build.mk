@@ -88,15 +88,16 @@ $(EMBEDDED_LUA): $(LUA_SOURCES) mk/embed-lua.sh $(SETTINGS)/lua
 	@mkdir -p $(@D)
 	$(Q)mk/embed-lua.sh $(LUA_SOURCES) > $@
 
-# A minimal build must stay small, so only the tree builder and the kernels that today's CPUs run
-# are compiled for speed. The optimiser's warnings then differ, and the full build holds to them.
+# A minimal build must stay small, so only the tree builder and the path tracers that today's CPUs
+# run are compiled for speed. The optimiser's warnings then differ, and the full build holds to them.
 ifeq ($(MINIMAL) $(lastword $(filter -O%,$(CFLAGS))),1 -O2)
 SMALL_OBJECTS := $(foreach folder,base bind formula image io render scene view world, \
-  $(BUILD)/src/$(folder)/%.o) $(if $(filter avx2,$(ISAS)),$(BUILD)/%.baseline.o)
+  $(BUILD)/src/$(folder)/%.o) $(if $(filter avx2,$(ISAS)),$(BUILD)/%.baseline.o) \
+  $(foreach name,catcher emitters first_hit launch phong photons vertex_log,$(BUILD)/src/kernel/integrators/$(name).%.o)
 $(SMALL_OBJECTS): private FOR_SIZE := -Os -Wno-error
 # Only the binding needs tables for unwinding: a Lua that is compiled as C++ throws through it.
 NO_UNWINDING := $(call by_system,-fno-asynchronous-unwind-tables,,)
-SIZE_FLAGS = $(FOR_SIZE) $(if $(filter src/bind/%,$<),,$(NO_UNWINDING))
+SIZE_FLAGS = -falign-functions=1 $(FOR_SIZE) $(if $(filter src/bind/%,$<),,$(NO_UNWINDING))
 endif
 
 $(BUILD)/%.o: %.c $(SETTINGS)/host | $(EMBEDDED_LUA)

@@ -21,8 +21,8 @@ describe("a minimal build", function()
     assert.are.equal("false\tfalse\tfalse\n", run(copy, "lua5.4 -e %s", script))
   end)
 
-  it("is under 2 MiB when stripped", function()
-    assert.is_true(tonumber(run(copy, "strip luaray.so -o small.so && wc -c <small.so")) < 2 << 20)
+  it("is under 2 MB when stripped", function()
+    assert.is_true(tonumber(run(copy, "strip luaray.so -o small.so && wc -c <small.so")) < 2e6)
   end)
 
   it("exports luaopen_luaray alone", function()

@@ -1,4 +1,6 @@
 /* See simd.h. */
+#include "base/simd/bit_positions.h"
+
 #include <immintrin.h>
 
 typedef vi vm;
@@ -65,22 +67,10 @@ INLINE unsigned vbits(vm mask)
     return (unsigned)_mm256_movemask_ps((vf)mask);
 }
 
-/* Entry m lists, a byte each, the positions of the bits that are set in m. */
-#define BITS_BELOW(m, i) __builtin_popcount((m) & ((1U << (i)) - 1))
-#define PLACED(m, i) ((m) >> (i)&1 ? (uint64_t)(i) << 8 * BITS_BELOW(m, i) : 0)
-#define ENTRY(m)                                                                                   \
-    (PLACED(m, 1) | PLACED(m, 2) | PLACED(m, 3) | PLACED(m, 4) | PLACED(m, 5) | PLACED(m, 6) |     \
-     PLACED(m, 7))
-#define ENTRIES4(m) ENTRY(m), ENTRY((m) + 1), ENTRY((m) + 2), ENTRY((m) + 3)
-#define ENTRIES16(m) ENTRIES4(m), ENTRIES4((m) + 4), ENTRIES4((m) + 8), ENTRIES4((m) + 12)
-#define ENTRIES64(m) ENTRIES16(m), ENTRIES16((m) + 16), ENTRIES16((m) + 32), ENTRIES16((m) + 48)
-
 INLINE size_t vcompress(uint32_t *out, vm mask, vu values)
 {
-    static const uint64_t positions[256] = {ENTRIES64(0), ENTRIES64(64), ENTRIES64(128),
-                                            ENTRIES64(192)};
     unsigned bits = vbits(mask);
-    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(positions + bits)));
+    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(lr_bit_positions + bits)));
     _mm256_storeu_si256((void *)out, _mm256_permutevar8x32_epi32((__m256i)values, order));
     return (size_t)__builtin_popcount(bits);
 }

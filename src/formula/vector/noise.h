@@ -4,6 +4,12 @@
 
 #include "formula/vector/elementary.h"
 
+/* Unrolled, the patterns are a large part of a build that is compiled for size. */
+#ifdef __OPTIMIZE_SIZE__
+#undef UNROLLED
+#define UNROLLED
+#endif
+
 /* A lattice point is hashed from the sum of its coordinates times these. */
 static const uint32_t lattice_steps[3] = {0x8da6b343U, 0xd8163841U, 0xcb1ab31fU};
 

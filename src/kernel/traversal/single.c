@@ -126,7 +126,8 @@ INLINE vm entered_children(const traversal *self, uint32_t entry, const float *n
 }
 
 /* For a ray whose stack is full. Its boxes then overlap so much that order hardly matters. */
-static void visit_all(const traversal *self, uint32_t entry, uint32_t link, uint32_t *scratch)
+__attribute__((cold)) static void visit_all(const traversal *self, uint32_t entry, uint32_t link,
+                                            uint32_t *scratch)
 {
     if (link & LR_LINK_LEAF) {
         if (self->geometry)
