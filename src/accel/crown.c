@@ -7,6 +7,11 @@
 enum { CROWN_SHARE = 16, MIN_SUBTREES = 64, MAX_SUBTREES = 4096 };
 
 typedef struct {
+    size_t nodes;
+    double area; /* of those below the root */
+} crown_size;
+
+typedef struct {
     size_t width, node_floats;
     const float *old;
     lr_binary_tree crown; /* over the subtrees that are kept, whose ids are their links */
@@ -41,11 +46,12 @@ static size_t pop(lr_box *heap, size_t count)
 }
 
 /* Opens the largest node until there are `wanted` subtrees. Gives their count. */
-static size_t cut_crown(const rebuilder *self, size_t wanted, size_t *opened)
+static size_t cut_crown(const rebuilder *self, size_t wanted, crown_size *opened)
 {
     lr_box *heap = self->crown.boxes;
     size_t count = push(heap, 0, (lr_box){.id = 0});
-    for (*opened = 0; count < wanted && !(heap->id & LR_LINK_LEAF); ++*opened) {
+    for (; count < wanted && !(heap->id & LR_LINK_LEAF); opened->nodes++) {
+        opened->area += priority_of(heap);
         const float *node = self->old + heap->id * self->node_floats;
         count = pop(heap, count);
         for (size_t i = 0; i < self->width && lr_has_child(node + i, self->width); i++)
@@ -69,13 +75,15 @@ static uint32_t copy_subtree(rebuilder *self, uint32_t link)
     return index;
 }
 
-static size_t count_nodes(const lr_binary_tree *crown, const lr_binary_node *top)
+static void measure(const lr_binary_tree *crown, const lr_binary_node *top, crown_size *size)
 {
     const lr_binary_node *children[LR_BVH_MAX_WIDTH];
-    size_t total = !top->is_leaf;
-    for (size_t i = total ? lr_collapsed_children(crown, top, children) : 0; i--;)
-        total += count_nodes(crown, children[i]);
-    return total;
+    size->nodes++;
+    for (size_t i = lr_collapsed_children(crown, top, children); i--;)
+        if (!children[i]->is_leaf) {
+            size->area += lr_extent_area(children[i]->bounds);
+            measure(crown, children[i], size);
+        }
 }
 
 static uint32_t add_crown(rebuilder *self, const lr_binary_node *top)
@@ -96,7 +104,7 @@ static uint32_t add_crown(rebuilder *self, const lr_binary_node *top)
 
 bool lr_rebuild_crown(lr_bvh *bvh, size_t width, lr_error *error)
 {
-    size_t wanted = bvh->node_count * width / CROWN_SHARE, opened;
+    size_t wanted = bvh->node_count * width / CROWN_SHARE;
     if (wanted < MIN_SUBTREES)
         return true;
     wanted = wanted < MAX_SUBTREES ? wanted : MAX_SUBTREES;
@@ -107,11 +115,18 @@ bool lr_rebuild_crown(lr_bvh *bvh, size_t width, lr_error *error)
                                 .shape = {.width = (int)width, .leaf_size = 1, .split_size = 1}}};
     if (!self.crown.boxes)
         return false;
-    lr_cluster whole = lr_cluster_of(self.crown.boxes, 0, cut_crown(&self, wanted, &opened));
-    if (lr_build_binary_tree(&self.crown, &whole, 0, error) && lr_reinsert(&self.crown, error)) {
+    crown_size before = {0}, after = {0};
+    lr_cluster whole = lr_cluster_of(self.crown.boxes, 0, cut_crown(&self, wanted, &before));
+    bool healthy =
+        lr_build_binary_tree(&self.crown, &whole, 0, error) && lr_reinsert(&self.crown, error);
+    if (healthy) {
         lr_plan_collapse(&self.crown);
-        size_t count = bvh->node_count - opened + count_nodes(&self.crown, self.crown.nodes.items);
-        self.nodes = lr_alloc_aligned(count, self.node_floats * sizeof(float), error);
+        measure(&self.crown, self.crown.nodes.items, &after);
+    }
+    if (healthy && after.area < before.area) {
+        self.nodes = lr_alloc_aligned(bvh->node_count - before.nodes + after.nodes,
+                                      self.node_floats * sizeof(float), error);
+        healthy = self.nodes != NULL;
     }
     if (self.nodes) {
         add_crown(&self, self.crown.nodes.items);
@@ -121,5 +136,5 @@ bool lr_rebuild_crown(lr_bvh *bvh, size_t width, lr_error *error)
     }
     free(self.crown.nodes.items);
     free(self.crown.boxes);
-    return self.nodes != NULL;
+    return healthy;
 }

@@ -5,7 +5,8 @@
 
 #include "accel/bvh.h"
 
-/* Replaces the nodes, and keeps the leaves. If it fails, the tree is as it was. */
+/* Replaces the nodes if that saves area, and keeps the leaves. If it fails, the tree is as it was.
+ */
 bool lr_rebuild_crown(lr_bvh *bvh, size_t width, lr_error *error);
 
 #endif
