@@ -16,6 +16,7 @@
  *   vbits(m)            a bit for each lane
  *   vcompress           stores the chosen lanes side by side, and may write all LANES places
  *   vgather             32-bit items by index
+ *   vpermute            lanes by index, modulo LANES
  *   vlowest             the least of all lanes
  *   vload_rows4/8, vstore_rows4/8   move records of 4 or 8 floats, found by index, to or from one
  *                       vector a field. They shuffle plain loads, which beats hardware gathers. */

@@ -80,6 +80,11 @@ INLINE vf vgather(const void *items, vu index)
     return _mm256_i32gather_ps(items, (__m256i)index, 4);
 }
 
+INLINE vf vpermute(vf values, vu lane)
+{
+    return _mm256_permutevar8x32_ps(values, (__m256i)lane);
+}
+
 INLINE float vlowest(vf a)
 {
     __m128 half = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));

@@ -76,6 +76,11 @@ INLINE vf vgather(const void *items, vu index)
 {
     return _mm512_i32gather_ps((__m512i)index, items, 4);
 }
+INLINE vf vpermute(vf values, vu lane)
+{
+    return _mm512_permutexvar_ps((__m512i)lane, values);
+}
+
 INLINE float vlowest(vf a)
 {
     return _mm512_reduce_min_ps(a);

@@ -43,11 +43,16 @@ INLINE vf edge_side(vpair from, vpair to)
     return from.u * to.v - from.v * to.u;
 }
 
+INLINE v3 flat_weights(vpair a, vpair b, vpair c)
+{
+    return (v3){edge_side(b, c), edge_side(c, a), edge_side(a, b)};
+}
+
 /* The corners' weights where the ray meets the triangle's plane, times one factor. */
 INLINE v3 corner_weights(const triangle_ray *ray, vtriangle triangle)
 {
-    vpair a = flatten(ray, triangle.a), b = flatten(ray, triangle.b), c = flatten(ray, triangle.c);
-    return (v3){edge_side(b, c), edge_side(c, a), edge_side(a, b)};
+    return flat_weights(flatten(ray, triangle.a), flatten(ray, triangle.b),
+                        flatten(ray, triangle.c));
 }
 
 INLINE vm pierces(v3 weights)
@@ -63,12 +68,16 @@ INLINE v3 triangle_normal(vtriangle triangle)
 }
 
 /* Adds HIT_BACK to the hit of a ray that meets the back. */
-INLINE vf triangle_distance(const vray *ray, vtriangle triangle, vu *hit)
+INLINE vf plane_distance(const vray *ray, v3 corner, v3 normal, vu *hit)
 {
-    v3 normal = triangle_normal(triangle);
     vf slope = v3_dot(normal, ray->direction);
     *hit |= ~(vu)slope & HIT_BACK;
-    return v3_dot(normal, v3_sub(triangle.a, ray->origin)) / slope;
+    return v3_dot(normal, v3_sub(corner, ray->origin)) / slope;
+}
+
+INLINE vf triangle_distance(const vray *ray, vtriangle triangle, vu *hit)
+{
+    return plane_distance(ray, triangle.a, triangle_normal(triangle), hit);
 }
 
 INLINE vtriangle corners_at(members leaf, size_t first_field)

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t *scratch;
 } stream;
 
-typedef enum { OF_SPHERES, OF_TRIANGLES, OF_ROWS } leaf_kind;
+typedef enum { OF_SPHERES, OF_TRIANGLES, OF_PLAIN_TRIANGLES, OF_ROWS } leaf_kind;
 
 INLINE void visit(const traversal *self, uint32_t link, stream rays);
 
@@ -106,6 +106,69 @@ INLINE void intersect_triangles(const traversal *self, members leaf, unsigned ch
     }
 }
 
+/* A leaf's triangles, one to a lane. */
+typedef struct {
+    v3 corner, normal;
+    vu hit;
+    unsigned fans; /* those that share their first edge with the last of the one before */
+} leaf_planes;
+
+INLINE vm is_same_point(v3 a, v3 b)
+{
+    return vsame((vu)a.x, (vu)b.x) & vsame((vu)a.y, (vu)b.y) & vsame((vu)a.z, (vu)b.z);
+}
+
+INLINE v3 v3_permute(v3 a, vu lane)
+{
+    return (v3){vpermute(a.x, lane), vpermute(a.y, lane), vpermute(a.z, lane)};
+}
+
+INLINE leaf_planes planes_of(const traversal *self, members leaf, unsigned chosen)
+{
+    vtriangle all = corners_at(leaf, LR_LEAF_SHAPE);
+    vu before = vlane_numbers() - 1;
+    vm fans = is_same_point(all.a, v3_permute(all.a, before)) &
+              is_same_point(all.b, v3_permute(all.c, before));
+    return (leaf_planes){all.a, triangle_normal(all), hit_of(self, leaf),
+                         vbits(fans) & chosen << 1};
+}
+
+/* For each ray, a bit for each of the chosen triangles that its line pierces. */
+INLINE vu pierced_triangles(members leaf, unsigned chosen, unsigned fans, const vray *ray)
+{
+    triangle_ray flat = prepare_for_triangles(ray);
+    vu pierced = vsplat_u(0);
+    vpair a = {0}, b, c = {0};
+    while (chosen) {
+        unsigned member = take_bit(&chosen);
+        vtriangle t = corners_at(only(leaf, member), LR_LEAF_SHAPE);
+        if (fans >> member & 1) {
+            b = c;
+        } else {
+            a = flatten(&flat, t.a);
+            b = flatten(&flat, t.b);
+        }
+        c = flatten(&flat, t.c);
+        pierced |= flag_if(pierces(flat_weights(a, b, c)), 1U << member);
+    }
+    return pierced;
+}
+
+/* With no motion and no cut-outs. A line pierces few of a leaf's triangles, so each ray then finds
+ * the distance to its own first, its own second, and so on. */
+INLINE void intersect_plain_triangles(members leaf, const leaf_planes *planes, unsigned chosen,
+                                      vray *ray)
+{
+    vu left = pierced_triangles(leaf, chosen, planes->fans, ray);
+    for (vm some; vany(some = ~vis(left, 0)); left &= left - 1) {
+        vu member = ((vu)vto_float(left & -left) >> 23) - 127; /* the exponent */
+        vu hit = (vu)vpermute((vf)planes->hit, member);
+        vf distance = plane_distance(ray, v3_permute(planes->corner, member),
+                                     v3_permute(planes->normal, member), &hit);
+        keep_hits(ray, some & wins(ray, distance, hit), distance, hit);
+    }
+}
+
 INLINE void intersect_rows(const traversal *self, members leaf, unsigned chosen, vray *ray)
 {
     const shape_class *shape = shape_of(self->geometry->kind);
@@ -139,12 +202,16 @@ INLINE vf intersect_leaf(const traversal *shared, members leaf, unsigned chosen,
 {
     const traversal copy = *shared, *self = &copy;
     vf farthest = vsplat(0);
+    leaf_planes planes =
+        kind == OF_PLAIN_TRIANGLES ? planes_of(self, leaf, chosen) : (leaf_planes){0};
     for (const uint32_t *slots = rays.slots; slots < rays.slots + rays.count; slots += LANES) {
         vray ray = load_rays(self->rays, slots);
         vf time = segments ? load_times(self->batch, slots) : vsplat(0);
         vu before = ray.hit;
         if (kind == OF_SPHERES)
             intersect_spheres(self, leaf, chosen, &ray, segments, time);
+        else if (kind == OF_PLAIN_TRIANGLES)
+            intersect_plain_triangles(leaf, &planes, chosen, &ray);
         else if (kind == OF_ROWS)
             intersect_rows(self, leaf, chosen, &ray);
         else
@@ -173,12 +240,12 @@ static void visit_leaf(const traversal *self, uint32_t link, const uint32_t *slo
     if (!chosen)
         return;
     leaf_kind kind = geometry->spheres ? OF_SPHERES : geometry->rows ? OF_ROWS : OF_TRIANGLES;
-    if (geometry->segments || kind == OF_ROWS)
+    if (geometry->segments || kind == OF_ROWS || self->has_cutouts)
         farthest = intersect_leaf(self, leaf, chosen, rays, kind, geometry->segments);
     else if (kind == OF_SPHERES)
         farthest = intersect_leaf(self, leaf, chosen, rays, OF_SPHERES, 0);
     else
-        farthest = intersect_leaf(self, leaf, chosen, rays, OF_TRIANGLES, 0);
+        farthest = intersect_leaf(self, leaf, chosen, rays, OF_PLAIN_TRIANGLES, 0);
     if (rays.bounds && rays.bounds->count == rays.count)
         rays.bounds->tmax = vhighest(farthest);
 }
