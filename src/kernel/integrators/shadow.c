@@ -118,6 +118,30 @@ static void pass_on(lr_batch *batch, const interaction *isect, vshadow shadow, v
     append(through, lanes & isect->live, vload_u(isect->slots));
 }
 
+/* Most lamps glow alike all over, so their surface need not be found. False if some ray needs it.
+ */
+INLINE bool hit_plain_surface(lr_batch *batch, const lr_geometry *geometry, const uint32_t *slots,
+                              const vshadow *shadow)
+{
+    const lr_material_table *table = batch->world->material_table;
+    if (geometry->material == LR_NO_INDEX || geometry->colors || table->traits & LR_TRAIT_FORMULA ||
+        vany(vpositive(vabs(shadow->side))))
+        return false;
+    vu hit = load_hits(batch->shadow_bank.rays, slots), primitive = hit & HIT_PRIMITIVE;
+    vu index = vsplat_u(geometry->material);
+    if (geometry->materials)
+        index += (vu)vgather(geometry->materials, primitive) & geometry->material_mask;
+    material look;
+    load_material(table, index, &look);
+    if (look.detailed || vany(vhas(look.traits, LR_TRAIT_ONE_SIDED)))
+        return false;
+    vm arrived = hits_target(shadow, instance_of_hit(&batch->shadow_bank, slots, hit), primitive) &
+                 vhas(look.traits, LR_COLOR_GLOWS);
+    add_radiance(batch, slots, v3_keep(arrived, v3_mul(shadow->weight, look.color)),
+                 batch->bounce + 1);
+    return true;
+}
+
 static void hit_light_or_blocker(lr_batch *batch, const lr_geometry *geometry,
                                  const slot_list *rays, slot_list *through)
 {
@@ -127,9 +151,11 @@ static void hit_light_or_blocker(lr_batch *batch, const lr_geometry *geometry,
         rays = &kept;
     }
     for (size_t i = 0; i < rays->count; i += LANES) {
+        vshadow shadow = load_shadows(batch, rays->slots + i);
+        if (hit_plain_surface(batch, geometry, rays->slots + i, &shadow))
+            continue;
         interaction isect;
         find_interaction(batch, &batch->shadow_bank, geometry, rays, i, &isect);
-        vshadow shadow = load_shadows(batch, isect.slots);
         vm going_in = isect.incoming.front ^ isect.surface.inverted;
         vm wrong_side = vpositive(vselect(going_in, shadow.side, -shadow.side));
         vm arrived =
