@@ -10,7 +10,7 @@ ISA_FLAGS_avx2 := $(AVX2_FLAGS)
 ISA_FLAGS_avx512 := $(AVX2_FLAGS) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 # gcc copies and clears structs in pieces narrower than a vector, and a load that spans two such
 # stores must wait for both to reach the cache. Other compilers lack these flags and the fault.
-whole_vectors = -mmove-max=$(1) -mstore-max=$(1) -mstringop-strategy=vector_loop
+whole_vectors = -mmove-max=$(1) -mstore-max=$(1) -mstringop-strategy=libcall
 ifeq ($(shell $(CC) -Werror $(call whole_vectors,256) -E -x c - </dev/null >/dev/null 2>&1 && echo 1),1)
 TUNING_avx2 := $(call whole_vectors,256)
 TUNING_avx512 := $(call whole_vectors,512)
