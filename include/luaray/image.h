@@ -101,6 +101,9 @@ lr_image *lr_image_load(const char *path, lr_error *error);
 
 /* A bitmap is an image file's texels as they were stored, for textures. It never changes. */
 lr_bitmap *lr_bitmap_load(const char *path, lr_error *error);
+/* The same, but gives another reference to `earlier`, which may be NULL, if that was loaded from a
+ * file with these very bytes. */
+lr_bitmap *lr_bitmap_reload(const char *path, lr_bitmap *earlier, lr_error *error);
 lr_bitmap *lr_bitmap_decode(const void *bytes, size_t size, lr_error *error);
 /* The memory that its texels take. */
 size_t lr_bitmap_bytes(const lr_bitmap *bitmap);

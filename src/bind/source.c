@@ -8,23 +8,40 @@
 /* A loaded file. Scripts never see one: it reads back as the path in its user value. */
 static const lrb_class bitmap_class = {"bitmap", .slots = 1, .boxed = true};
 
+/* Of a weak table of those by path, so that textures of one file share its texels. */
+static const char loaded_key = 0;
+
 static void prepare_source(lua_State *L, const lrb_given *given)
 {
     if (lua_type(L, given->index) != LUA_TSTRING)
         return;
     const char *path = lrb_check_string(L, given->index, given->function, given->field->name);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &loaded_key);
+    int loaded = lua_gettop(L);
+    lua_getfield(L, loaded, path);
+    const lrb_box *earlier = lua_touserdata(L, -1);
     lrb_box *box = lrb_new_box(L, &bitmap_class);
     lr_error error;
     lrb_watch watch;
     lrb_begin_watch(L, &watch);
-    box->handle = lr_bitmap_load(path, &error);
+    box->handle = lr_bitmap_reload(path, earlier ? earlier->handle : NULL, &error);
     lrb_end_watch(&watch);
     if (!box->handle)
         lrb_raise_error(L, given->function, &error);
-    lua_pushvalue(L, given->index);
-    lua_setiuservalue(L, -2, 1);
+    bool is_new = !earlier || earlier->handle != box->handle;
+    if (is_new) {
+        lua_pushvalue(L, given->index);
+        lua_setiuservalue(L, -2, 1);
+        lua_pushvalue(L, -1);
+        lua_setfield(L, loaded, path);
+    } else {
+        lrb_close(L, box);
+        lua_pop(L, 1);
+    }
     lua_replace(L, given->index);
-    lrb_charge(L, box, lr_bitmap_bytes(box->handle));
+    lua_settop(L, loaded - 1);
+    if (is_new)
+        lrb_charge(L, box, lr_bitmap_bytes(box->handle));
 }
 
 static void store_source(lua_State *L, const lrb_given *given, void *member)
@@ -55,4 +72,6 @@ const lrb_kind lrb_source_kind = {sizeof(lr_source), prepare_source, store_sourc
 void lrb_open_source(lua_State *L)
 {
     lrb_register(L, &bitmap_class);
+    lrb_push_weak_table(L, "v");
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &loaded_key);
 }

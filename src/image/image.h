@@ -35,6 +35,7 @@ struct lr_bitmap {
     lr_texel_format format;
     void *texels;
     lr_key key;                  /* of size, format and texels */
+    lr_key file_key;             /* of the bytes that it was loaded from, or zero */
     _Atomic(void *) sky_density; /* a handle that a render leaves here; released with the bitmap */
 };
 

@@ -1,4 +1,5 @@
 /* Choosing an image format: by extension to write, and by the first bytes to read. */
+#include "base/hash.h"
 #include "image/display.h"
 #include "io/codec.h"
 #include "io/file.h"
@@ -115,14 +116,9 @@ lr_bitmap *lr_bitmap_decode(const void *bytes, size_t size, lr_error *error)
     return bitmap;
 }
 
-static void *load(const char *path, bool as_bitmap, lr_error *error)
+static void *finish_loading(const char *path, lr_buffer *file, void *handle, lr_error *error)
 {
-    lr_buffer file;
-    if (!lr_read_file(path, &file, error))
-        return NULL;
-    void *handle = as_bitmap ? (void *)lr_bitmap_decode(file.bytes, file.size, error)
-                             : (void *)lr_image_decode(file.bytes, file.size, error);
-    lr_buffer_free(&file);
+    lr_buffer_free(file);
     if (!handle)
         lr_prefix_error(error, "cannot read '%.800s': ", path);
     return handle;
@@ -130,10 +126,28 @@ static void *load(const char *path, bool as_bitmap, lr_error *error)
 
 lr_image *lr_image_load(const char *path, lr_error *error)
 {
-    return load(path, false, error);
+    lr_buffer file;
+    if (!lr_read_file(path, &file, error))
+        return NULL;
+    return finish_loading(path, &file, lr_image_decode(file.bytes, file.size, error), error);
+}
+
+lr_bitmap *lr_bitmap_reload(const char *path, lr_bitmap *earlier, lr_error *error)
+{
+    lr_buffer file;
+    if (!lr_read_file(path, &file, error))
+        return NULL;
+    lr_key key = {0};
+    lr_key_add(&key, file.bytes, file.size);
+    if (earlier && lr_key_equal(earlier->file_key, key))
+        return finish_loading(path, &file, lr_retain(earlier), error);
+    lr_bitmap *bitmap = lr_bitmap_decode(file.bytes, file.size, error);
+    if (bitmap)
+        bitmap->file_key = key;
+    return finish_loading(path, &file, bitmap, error);
 }
 
 lr_bitmap *lr_bitmap_load(const char *path, lr_error *error)
 {
-    return load(path, true, error);
+    return lr_bitmap_reload(path, NULL, error);
 }

@@ -31,6 +31,17 @@ describe("an image texture", function()
     assert.are.equal(file:sub(-768), image:encode("ppm"):sub(-768))
   end)
 
+  it("shows its file as it was when the texture was made", function()
+    local folder <close> = support.temp_folder()
+    local paints = {}
+    for i, byte in ipairs { "\0", "\0", "\255", "\255", "\0" } do
+      paints[i] = texture.image(folder:write("dot.ppm", "P6\n1 1\n255\n" .. byte:rep(3)))
+    end
+    for i, expected in ipairs { 0, 0, 1, 1, 0 } do
+      assert.is_near(expected, optics.survey(on_square(unlit(paints[i]), centers(1))).r, 1e-6)
+    end
+  end)
+
   it("is linear as data, or when srgb is false", function()
     local folder <close> = support.temp_folder()
     local path = folder:write("grey.ppm", "P6\n1 1\n255\n\x33\x33\x33")

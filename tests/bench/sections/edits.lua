@@ -63,10 +63,15 @@ function section.large_sky(scale)
 end
 
 function section.shared_image(scale)
-  local scene, image = rt.scene(), large_image(scale / 4)
+  local scene, path = rt.scene(), os.tmpname()
+  local file <close> = assert(io.open(path, "wb"))
+  local height = math.ceil(2048 * math.sqrt(scale))
+  assert(file:write(("P6\n%d %d\n255\n"):format(2 * height, height), ("grey!!"):rep(height ^ 2)))
+  assert(file:flush())
   for i = 1, 8 do
-    scene:add(rt.sphere({ i, 0, 0 }, 0.5, rt.material.lambertian(rt.texture.image(image))))
+    scene:add(rt.sphere({ i, 0, 0 }, 0.5, rt.material.lambertian(rt.texture.image(path))))
   end
+  os.remove(path)
   render(scene)
   return { figure = harness.megabytes "VmHWM" }
 end
@@ -118,7 +123,7 @@ function section.run(options)
   run_cases("edits", "Editing a scene", {
     { "two_sets", "Milliseconds to render two sets of 500,000 spheres again" },
     { "large_sky", "Milliseconds to render under an 8K sky again" },
-    { "shared_image", "Peak MB for eight textures of one 4K image" },
+    { "shared_image", "Peak MB for eight textures of one 4K file" },
     { "moving_box", "Milliseconds a frame for 300,000 boxes, of which one moves" },
     { "million_boxes", "Peak MB for a million boxes" },
     { "drop", "Milliseconds to drop 10,000 spheres with scene:hit and scene:add" },
