@@ -45,6 +45,8 @@ typedef struct {
     /* pbr only, as in glTF. */
     lr_param specular_color, sheen; /* colours */
     lr_param specular_weight, sheen_roughness, clearcoat, clearcoat_roughness;
+    lr_texture *clearcoat_normal_map; /* normal_map and bump bend only what is under the coat */
+    double clearcoat_normal_scale;
 
     /* Phong only. Its fields are as Blender writes them to MTL files, and it is shaded as the pbr
      * material that they stand for: see docs/model-formats.md. */

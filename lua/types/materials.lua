@@ -84,6 +84,8 @@ function materials.phong(fields) end
 ---@field specular_color? luaray.paint tints it; default 1
 ---@field clearcoat? luaray.scalar a layer of varnish; default 0
 ---@field clearcoat_roughness? luaray.scalar default 0.03
+---@field clearcoat_normal_map? luaray.map normal_map and bump bend only what is under the coat
+---@field clearcoat_normal_scale? number default 1
 ---@field sheen? luaray.paint the glow of cloth at grazing angles; default 0
 ---@field sheen_roughness? luaray.scalar default 0.5
 ---@field unlit? boolean it just shows its color, and lights nothing

@@ -91,6 +91,8 @@ static const lrb_field pbr_fields[] = {
     {FIELD("specular_color", color_param, specular_color)},
     {FIELD("clearcoat", scalar_param, clearcoat)},
     {FIELD("clearcoat_roughness", scalar_param, clearcoat_roughness)},
+    {FIELD("clearcoat_normal_map", map, clearcoat_normal_map)},
+    {FIELD("clearcoat_normal_scale", number, clearcoat_normal_scale)},
     {FIELD("sheen", color_param, sheen)},
     {FIELD("sheen_roughness", scalar_param, sheen_roughness)},
     {FIELD("unlit", boolean, unlit)},

@@ -6,16 +6,15 @@
  * this bounce on, when the difference no longer shows, the faces' own normals let it go. */
 enum { FIRST_FACETED_BOUNCE = 12 };
 
-/* Lanes whose `normal` is zero, or not a number, keep the geometry's. */
-static void shade_with(v3 normal, interaction *self)
+/* Lanes whose `normal` is zero, or not a number, get the geometry's. */
+static v3 shading_normal(v3 normal, const interaction *self)
 {
     v3 direction = self->ray.direction;
     vm usable = vless(vsplat(0.5F), v3_dot(normal, normal));
     normal = v3_flip_sign(normal, v3_dot(normal, self->facing));
     normal = keep_reflection_outside(normal, self->facing, direction,
                                      usable & ~vis(self->material.kind, LR_LAMBERTIAN));
-    self->incoming.normal = v3_select(usable, face_ray(normal, direction), self->facing);
-    self->incoming.cosine = vabs(v3_dot(self->incoming.normal, direction));
+    return v3_select(usable, face_ray(normal, direction), self->facing);
 }
 
 INLINE bool shows_only_opacity(const interaction *self)
@@ -43,8 +42,19 @@ static vm apply_textures(const lr_world *world, const lr_geometry *geometry, vm 
     if (hit->tinted && geometry->kind != LR_GEOMETRY_TRIANGLES)
         look->color = v3_select(vnegative(hit->tint.x), look->color, own_color);
     textured_surface at = {table, geometry, hit, look, &place};
-    vm bent = slots >> LR_MAP_NORMAL & 1 ? apply_normal_map(&at, lanes, normal) : vno_lanes();
-    return slots >> LR_MAP_BUMP & 1 ? bent | apply_bump(&at, lanes, normal) : bent;
+    v3 coat = *normal;
+    vm bent = slots >> LR_MAP_NORMAL & 1 ? apply_normal_map(&at, LR_MAP_NORMAL, lanes, normal)
+                                         : vno_lanes();
+    if (slots >> LR_MAP_BUMP & 1)
+        bent |= apply_bump(&at, lanes, normal);
+    if (!look->extended)
+        return bent;
+    vm differs = slots >> LR_MAP_COAT_NORMAL & 1
+                     ? bent | apply_normal_map(&at, LR_MAP_COAT_NORMAL, lanes, &coat)
+                     : bent;
+    if (vany(differs))
+        look->coat_normal = v3_keep(differs, shading_normal(coat, self));
+    return bent;
 }
 
 INLINE void finish_opacity(const lr_geometry *geometry, const surface *hit, material *look)
@@ -73,6 +83,8 @@ void refine_interaction(const lr_world *world, const lr_geometry *geometry, inte
         finish_opacity(geometry, hit, look);
     }
     if (vany(own_normal) && self->batch->stage < FIRST_FACETED_BOUNCE * MAX_CROSSINGS &&
-        !shows_only_opacity(self))
-        shade_with(v3_keep(own_normal, normal), self);
+        !shows_only_opacity(self)) {
+        self->incoming.normal = shading_normal(v3_keep(own_normal, normal), self);
+        self->incoming.cosine = vabs(v3_dot(self->incoming.normal, self->ray.direction));
+    }
 }

@@ -106,6 +106,7 @@ lr_material_def lr_material_defaults(lr_material_kind kind)
         .opacity.value = vec3_splat(1),
         .density = 1,
         .normal_scale = 1,
+        .clearcoat_normal_scale = 1,
         .bump_distance = 0.01,
         .specular_weight.value = vec3_splat(1),
         .specular_color.value = vec3_splat(1),
@@ -142,7 +143,12 @@ static bool take_settings(const lr_material_def *def, lr_material_def *kept, lr_
         kept->has_priority = def->has_priority;
         kept->priority = def->has_priority ? def->priority : 0;
     }
+    if (def->kind == LR_PBR) {
+        kept->clearcoat_normal_map = def->clearcoat_normal_map;
+        kept->clearcoat_normal_scale = def->clearcoat_normal_scale;
+    }
     return lr_check_number("normal_scale", kept->normal_scale, error) &&
+           lr_check_number("clearcoat_normal_scale", kept->clearcoat_normal_scale, error) &&
            lr_check_number("bump_distance", kept->bump_distance, error) &&
            lr_check_range("opacity_cutoff", kept->opacity_cutoff, 0, INFINITY, error) &&
            lr_check_range("dispersion", kept->dispersion, 0, MAX_DISPERSION, error) &&
@@ -156,9 +162,10 @@ static bool take_params(const lr_material_def *def, lr_material_def *kept, bool 
 {
     const lr_param *number = def->kind == LR_METAL ? &def->fuzz : &def->ior;
     *plain = !(def->one_sided || def->normal_map || def->name || def->single_sided || def->unlit ||
-               def->thin || def->has_priority || def->principled) &&
-             def->kind != LR_VOLUME && def->dispersion == 0 && def->opacity_cutoff == 0 &&
-             def->normal_scale == 1 && def->bump_distance == kept->bump_distance;
+               def->thin || def->has_priority || def->principled || def->clearcoat_normal_map) &&
+             def->clearcoat_normal_scale == 1 && def->kind != LR_VOLUME && def->dispersion == 0 &&
+             def->opacity_cutoff == 0 && def->normal_scale == 1 &&
+             def->bump_distance == kept->bump_distance;
     kept->name = def->name;
     for (const param_rule *rule = param_rules; rule < param_rules + RULE_COUNT; rule++) {
         const lr_param *given = param_of(def, rule);
@@ -194,6 +201,7 @@ static void each_texture(const lr_material_def *def, void (*visit)(void *texture
             visit(param->texture);
     }
     visit(def->normal_map);
+    visit(def->clearcoat_normal_map);
     visit(def->density_map);
 }
 
@@ -266,7 +274,8 @@ bool lr_material_is_plain(const lr_material *material)
 
 bool lr_material_has_formula(const lr_material_def *def)
 {
-    bool found = def->density_map || lr_texture_has_formula(def->normal_map);
+    bool found = def->density_map || lr_texture_has_formula(def->normal_map) ||
+                 lr_texture_has_formula(def->clearcoat_normal_map);
     for (const param_rule *rule = param_rules; rule < param_rules + RULE_COUNT; rule++)
         found =
             found || (param_of(def, rule) && lr_texture_has_formula(param_of(def, rule)->texture));
@@ -281,6 +290,8 @@ void lr_describe_material(lr_description *self, const lr_material_def *def)
             lr_describe_param(self, rule->name, param_of(def, rule), param_of(&usual, rule));
     lr_describe_param(self, "density_map", &(lr_param){.texture = def->density_map},
                       &(lr_param){0});
+    lr_describe_param(self, "clearcoat_normal_map",
+                      &(lr_param){.texture = def->clearcoat_normal_map}, &(lr_param){0});
 #define DESCRIBE(field) lr_describe_number(self, #field, def->field, usual.field)
     DESCRIBE(normal_scale);
     DESCRIBE(bump_distance);
@@ -292,5 +303,6 @@ void lr_describe_material(lr_description *self, const lr_material_def *def)
     DESCRIBE(has_priority);
     DESCRIBE(priority);
     DESCRIBE(principled);
+    DESCRIBE(clearcoat_normal_scale);
 #undef DESCRIBE
 }

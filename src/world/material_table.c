@@ -26,6 +26,7 @@ static lr_material_detail detail_of(const lr_material_def *def)
                                  .priority = (float)def->priority,
                                  .opacity_cutoff = (float)def->opacity_cutoff,
                                  .normal_scale = (float)def->normal_scale,
+                                 .coat_normal_scale = (float)def->clearcoat_normal_scale,
                                  .bump_scale = (float)(def->bump.value.x * def->bump_distance)};
     vec3_to_floats(def->specular.value, detail.specular);
     vec3_to_floats(def->emission.value, detail.emission);
@@ -63,8 +64,10 @@ static bool append_detail(lr_material_table *table, const lr_material_def *def, 
     for (int slot = 0; slot < LR_PARAM_COUNT; slot++)
         if (!lr_freeze_map(maps, params[slot], &detail.maps[slot], error))
             return false;
-    const lr_param normal_map = {.texture = def->normal_map};
+    const lr_param normal_map = {.texture = def->normal_map},
+                   coat_map = {.texture = def->clearcoat_normal_map};
     if (!lr_freeze_map(maps, &normal_map, &detail.maps[LR_MAP_NORMAL], error) ||
+        !lr_freeze_map(maps, &coat_map, &detail.maps[LR_MAP_COAT_NORMAL], error) ||
         !lr_freeze_heights(maps, &def->bump, &detail.maps[LR_MAP_BUMP], error) ||
         !lr_freeze_density(maps, def, &detail.maps[LR_MAP_DENSITY], error))
         return false;

@@ -61,6 +61,7 @@ typedef enum {
 #undef COLOR_SLOT
         LR_PARAM_COUNT,
     LR_MAP_NORMAL = LR_PARAM_COUNT,
+    LR_MAP_COAT_NORMAL,
     LR_MAP_BUMP,
     LR_MAP_DENSITY,
     LR_MAP_COUNT
@@ -83,6 +84,7 @@ typedef struct {
     float clearcoat, clearcoat_roughness, anisotropy, dispersion, priority, density;
     float normal_scale, bump_scale;
     /* The textures. */
+    float coat_normal_scale;
     uint32_t mapped; /* a bit for each slot that has one */
     lr_map maps[LR_MAP_COUNT];
 } lr_material_detail;

@@ -3,7 +3,7 @@
 
 static bool is_textured(const lr_material_def *def)
 {
-    bool textured = def->normal_map || def->bump.texture;
+    bool textured = def->normal_map || def->clearcoat_normal_map || def->bump.texture;
 #define NOTE_COLOR(name) textured |= def->name.texture != NULL;
 #define NOTE_NUMBER(name, least, most) NOTE_COLOR(name)
     LR_MATERIAL_PARAMS(NOTE_COLOR, NOTE_NUMBER)

@@ -56,6 +56,29 @@ describe("a normal map", function()
   end)
 end)
 
+describe("a clearcoat", function()
+  local tilt = texture.bake(1, 1, function()
+    return { 0.8, 0.5, 0.9 }
+  end)
+
+  ---The coat reflects 4% of a lamp that lies where its normal sends the camera's rays.
+  local function shows_lamp(normal, fields)
+    local look = material.pbr { color = 0, specular = 0, clearcoat = 1, clearcoat_roughness = 0 }
+    local n = vec3(normal):normalize()
+    local lamp = rt.sphere(20 * (2 * n.z * n - vec3(0, 0, 1)), 1, material.emissive(1))
+    local scene = optics.scene(0, square(look:set(fields)), lamp)
+    optics.assert_close(0.04, optics.measure(scene, optics.spot_camera({ 0, 0, 1 }, { 0, 0, 0 })), 0.03)
+  end
+
+  it("stays smooth over a normal map", function()
+    shows_lamp({ 0, 0, 1 }, { normal_map = tilt })
+  end)
+
+  it("follows a normal map of its own", function()
+    shows_lamp({ 0.3, 0, 0.8 }, { clearcoat_normal_map = tilt, clearcoat_normal_scale = 0.5 })
+  end)
+end)
+
 describe("a bump image", function()
   it("has the slope of its heights, measured in the scene", function()
     local look = material.lambertian(1, { bump = ramp(0.6, 0.2), bump_distance = 2 })

@@ -6,6 +6,7 @@
 #include "kernel/shading/sheet.h"
 
 typedef struct {
+    incidence on_coat;
     vf coat, coat_alpha; /* the coat's strength, with its gain for multiple scattering */
     vm coat_is_rough, coat_is_specular;
     v3 sheen;
@@ -16,14 +17,19 @@ typedef struct {
 
 INLINE layers layers_of(const lr_batch *batch, const material *self, const incidence *at)
 {
+    incidence on_coat = *at;
+    on_coat.normal =
+        v3_select(vpositive(v3_size(self->coat_normal)), self->coat_normal, at->normal);
+    on_coat.cosine = vabs(v3_dot(on_coat.normal, at->direction));
     vf alpha = self->clearcoat_roughness * self->clearcoat_roughness;
-    vpair albedo = reflection_albedo(batch, self->clearcoat_roughness, at->cosine);
+    vpair albedo = reflection_albedo(batch, self->clearcoat_roughness, on_coat.cosine);
     vf head_on = head_on_reflectance(vsplat(CLEARCOAT_IOR));
     vf coat = self->clearcoat * vfma(head_on, 1 / (albedo.u + albedo.v) - 1, vsplat(1));
     vf coat_albedo = vmin(coat * vfma(head_on, albedo.u, albedo.v), vsplat(1));
     /* At grazing angles the sheen's formula would give back more light than it got. */
     vf fuzz = sheen_albedo(batch, self->sheen_roughness, at->cosine), kept = vmin(fuzz, vsplat(1));
-    layers made = {.coat = coat,
+    layers made = {.on_coat = on_coat,
+                   .coat = coat,
                    .coat_alpha = vmax(alpha, vsplat(SMOOTH_ALPHA)),
                    .coat_is_rough = vless_equal(vsplat(SMOOTH_ALPHA), alpha),
                    .coat_is_specular =
@@ -49,8 +55,9 @@ INLINE bsdf_value eval_layers(const layers *self, const incidence *at, v3 toward
 {
     vf cosine = vmax(v3_dot(toward, at->normal), vsplat(0));
     v3 half = v3_normalize(v3_sub(toward, at->direction));
+    vf coat_cosine = vmax(v3_dot(toward, self->on_coat.normal), vsplat(0));
     microfacet_value facets =
-        eval_microfacets(at, half, cosine, self->coat_alpha,
+        eval_microfacets(&self->on_coat, half, coat_cosine, self->coat_alpha,
                          vkeep(self->coat_is_rough & vpositive(cosine), vsplat(0.25F)));
     vf coat = facets.value * coat_reflectance(self, v3_dot(toward, half));
     v3 value =

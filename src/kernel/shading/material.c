@@ -19,6 +19,7 @@ void load_details(const lr_material_table *table, material *self)
     if (!self->extended)
         return;
     LOAD_FIELDS(second, lr_material_detail, sheen, 16, table->details.items, rows.at);
+    self->coat_normal = v3_zero();
     self->sheen = VECTOR(second, sheen);
     self->specular_color = VECTOR(second, specular_color);
     self->sheen_roughness = NUMBER(second, sheen_roughness);

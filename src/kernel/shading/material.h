@@ -16,6 +16,7 @@ typedef struct {
     /* And these only if some lane has LR_TRAIT_EXTENDED. */
     bool extended;
     v3 sheen, specular_color;
+    v3 coat_normal; /* faces the ray; zero where it is the base's */
     vf sheen_roughness, specular_weight, clearcoat, clearcoat_roughness, anisotropy, dispersion,
         priority;
 } material;

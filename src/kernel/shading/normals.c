@@ -10,14 +10,16 @@ static uv_axes axes_of(const textured_surface *at, vu image_flags)
                      v3_select(second, hit->along_v2, hit->along_v)};
 }
 
-vm apply_normal_map(const textured_surface *at, vm lanes, v3 *normal)
+vm apply_normal_map(const textured_surface *at, lr_map_slot slot, vm lanes, v3 *normal)
 {
     const lr_texture_table *maps = &at->table->maps;
-    vmap map = load_map(at->table, at->look->detail, LR_MAP_NORMAL, lanes);
-    v3 bent =
-        v3_add_scaled(v3_grey(vsplat(-1)),
-                      eval_slot(maps, &map, LR_MAP_NORMAL, at->place, false).color, vsplat(2));
-    vf scale = GATHER(lr_material_detail, normal_scale, at->table->details.items, at->look->detail);
+    vmap map = load_map(at->table, at->look->detail, slot, lanes);
+    v3 bent = v3_add_scaled(v3_grey(vsplat(-1)),
+                            eval_slot(maps, &map, slot, at->place, false).color, vsplat(2));
+    const lr_material_detail *details = at->table->details.items;
+    vf scale = slot == LR_MAP_NORMAL
+                   ? GATHER(lr_material_detail, normal_scale, details, at->look->detail)
+                   : GATHER(lr_material_detail, coat_normal_scale, details, at->look->detail);
     /* The normals turn with their image. */
     LOAD_FIELDS(row, lr_flat_texture, image.cosine, 4, maps->textures.items, spill(map.texture).at);
     vf cosine = scale * NUMBER(row, image.cosine), sine = scale * NUMBER(row, image.sine);

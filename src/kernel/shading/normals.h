@@ -30,7 +30,8 @@ typedef struct {
 
 /* Both bend a unit normal on the front side, in those of the lanes that have such a texture, and
  * give the lanes that changed. */
-vm apply_normal_map(const textured_surface *at, vm lanes, v3 *normal) PER_ISA(apply_normal_map);
+vm apply_normal_map(const textured_surface *at, lr_map_slot slot, vm lanes, v3 *normal)
+    PER_ISA(apply_normal_map);
 vm apply_bump(const textured_surface *at, vm lanes, v3 *normal) PER_ISA(apply_bump);
 
 /* A shading normal can face away from a ray that the geometry faces. This tips it toward the ray.

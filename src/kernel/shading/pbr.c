@@ -168,11 +168,13 @@ static bsdf_sample sample_layered(const layers *over, const lobes *base, const i
     bsdf_sample found = sample_lobes(base, at, random->direction, rest, sharp);
     found.weight = v3_scale(found.weight, over->base / (over->base_chance + 1e-12F));
     vm layered = vnegative(rest), coat = vless(random->choice, over->coat_chance);
-    v3 half = sample_microfacet(at, over->coat_alpha, over->coat_is_rough, random->direction);
-    bsdf_sample own = {v3_select(coat, v3_normalize(v3_reflect(at->direction, half)),
-                                 diffuse_direction(at->normal, random->direction)),
-                       v3_grey(coat_reflectance(over, at->cosine) / (over->coat_chance + 1e-12F)),
-                       vsplat(0), vno_lanes(), vsplat(1)};
+    v3 half =
+        sample_microfacet(&over->on_coat, over->coat_alpha, over->coat_is_rough, random->direction);
+    bsdf_sample own = {
+        v3_select(coat, v3_normalize(v3_reflect(at->direction, half)),
+                  diffuse_direction(at->normal, random->direction)),
+        v3_grey(coat_reflectance(over, over->on_coat.cosine) / (over->coat_chance + 1e-12F)),
+        vsplat(0), vno_lanes(), vsplat(1)};
     *sharp = (*sharp & ~layered) | (coat & ~over->coat_is_rough);
     return choose_sample(layered, own, found);
 }
@@ -196,8 +198,8 @@ static bsdf_sample sample_pbr(const lr_batch *batch, const material *self, const
         value = eval_layers(&over, at, drawn.direction, value);
     drawn = choose_sample(sharp, drawn, sample_from(drawn.direction, value, drawn.crosses));
     /* A microfacet can send the ray to the wrong side of the surface. */
-    drawn.weight =
-        v3_keep(drawn.crosses ^ vpositive(v3_dot(drawn.direction, at->normal)), drawn.weight);
+    drawn.weight = v3_keep(sharp | (drawn.crosses ^ vpositive(v3_dot(drawn.direction, at->normal))),
+                           drawn.weight);
     return drawn;
 }
 

@@ -27,6 +27,7 @@ typedef enum {
     MAP_SPECULAR_COLOR,
     MAP_CLEARCOAT,
     MAP_CLEARCOAT_ROUGHNESS,
+    MAP_CLEARCOAT_NORMAL,
     MAP_SHEEN,
     MAP_SHEEN_ROUGHNESS,
     MAP_COUNT
@@ -46,6 +47,7 @@ static const struct {
     [MAP_SPECULAR_COLOR] = {"KHR_materials_specular", "specularColorTexture"},
     [MAP_CLEARCOAT] = {"KHR_materials_clearcoat", "clearcoatTexture"},
     [MAP_CLEARCOAT_ROUGHNESS] = {"KHR_materials_clearcoat", "clearcoatRoughnessTexture"},
+    [MAP_CLEARCOAT_NORMAL] = {"KHR_materials_clearcoat", "clearcoatNormalTexture"},
     [MAP_SHEEN] = {"KHR_materials_sheen", "sheenColorTexture"},
     [MAP_SHEEN_ROUGHNESS] = {"KHR_materials_sheen", "sheenRoughnessTexture"},
 };
@@ -233,9 +235,10 @@ static void set_coats(converter *c)
         def->clearcoat_roughness =
             fraction_param(c, lr_gltf_number(coat, "clearcoatRoughnessFactor", 0),
                            MAP_CLEARCOAT_ROUGHNESS, LR_CHANNEL_GREEN);
+        def->clearcoat_normal_map = make_texture(c, texture_def(c, MAP_CLEARCOAT_NORMAL));
+        def->clearcoat_normal_scale = lr_clamp(
+            lr_gltf_number(map_of(c->source, MAP_CLEARCOAT_NORMAL), "scale", 1), -1e6, 1e6);
     }
-    if (lr_gltf_member(coat, "clearcoatNormalTexture"))
-        lr_gltf_warn(c->reader, "the clearcoatNormalTexture of '%s' is ignored", c->source->name);
     if (sheen) {
         def->sheen = color_param(c, lr_gltf_vector(sheen, "sheenColorFactor", 0), 1, MAP_SHEEN);
         def->sheen_roughness = fraction_param(c, lr_gltf_number(sheen, "sheenRoughnessFactor", 0),

@@ -217,8 +217,8 @@ static bool read_shading(primitive_reader *self)
     bool blended = self->source->material != -1 &&
                    strcmp(reader->json->materials.items[index].alpha_mode, "BLEND") == 0;
     return read_array(self, "NORMAL", LR_DOC_NORMALS) &&
-           (!look.normal_map || !self->result.arrays[LR_DOC_NORMALS] ||
-            read_array(self, "TANGENT", LR_DOC_TANGENTS)) &&
+           (!(look.normal_map || look.clearcoat_normal_map) ||
+            !self->result.arrays[LR_DOC_NORMALS] || read_array(self, "TANGENT", LR_DOC_TANGENTS)) &&
            read_uvs(self, uvs->sets[0], LR_DOC_UVS) &&
            (uvs->count < 2 || read_uvs(self, uvs->sets[1], LR_DOC_UVS2)) &&
            read_colors(self, look.color.value, blended || look.opacity_cutoff > 0);
