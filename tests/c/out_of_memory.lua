@@ -128,6 +128,50 @@ function scenarios.glass()
   return summary(image:over(rt.image(4, 3)))
 end
 
+function scenarios.solids()
+  local ring = rt.torus { center = { 0, 0, 0 }, radius = 1, thickness = 0.3 }
+  local tip = rt.cone { from = { 0, 0, 0 }, to = { 0, 2, 0 }, radius = 1 }
+  local scene = scene_of(
+    rt.difference { rt.union { ring, tip }, rt.sphere({ 0, 0, 1 }, 0.5, rt.material.emissive(2)) },
+    rt.capsules { from = { 0, 0, 2, 1, 0, 2 }, to = { 0, 1, 2, 1, 1, 2 }, radii = 0.1 },
+    rt.lathe { profile = { 0, -1, 1, -0.5, 0, 0 }, segments = 4 }
+  )
+  return summary(render(scene))
+end
+
+function scenarios.fog()
+  local m = rt.math
+  local function density(p)
+    return m.max(m.noise(p), 0)
+  end
+  local scene = scene_of(
+    rt.sphere({ 0, 0, 0 }, 3, rt.material.volume { density = density, emission = m.abs }),
+    rt.plane { material = rt.material.pbr { color = m.hash, bump = m.noise } }
+  )
+  scene.background = m.abs
+  return summary(render(scene))
+end
+
+function scenarios.studio()
+  local scene = scene_of(rt.plane { material = rt.material.shadow_catcher {} })
+  scene.background = rt.background.sky { elevation = 20 }
+  return summary(render(scene))
+end
+
+-- Enough spheres for their tree's crown to be rebuilt, in a room that is worth guiding.
+function scenarios.room()
+  local centers = {}
+  for i = 1, 3000 do
+    centers[i] = ("<fff"):pack(math.sin(i) * i % 5, math.cos(i) * i % 3, i % 4)
+  end
+  local scene = scene_of(
+    rt.spheres { centers = table.concat(centers), radii = 0.01 },
+    rt.box { min = { -7, -1, -7 }, max = { 7, 4, 7 } },
+    rt.light.spot { position = { 0, 2, 0 }, lookat = { 0, 4, 0 }, intensity = 50 }
+  )
+  return summary(render(scene, { guiding = true }))
+end
+
 function scenarios.files(folder)
   local image, results = rt.image(3, 2), {}
   image:set(2, 2, 0.25, 0.5, 1, 1)

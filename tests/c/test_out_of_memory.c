@@ -252,6 +252,9 @@ int main(void)
         FAIL_EACH(c_memory, scene_file), FAIL_EACH(lua_heap, scene_file),
         FAIL_EACH(c_memory, formulas),   FAIL_EACH(lua_heap, formulas),
         FAIL_EACH(c_memory, animation),  FAIL_EACH(threads, animation),
+        FAIL_EACH(c_memory, solids),     FAIL_EACH(lua_heap, solids),
+        FAIL_EACH(c_memory, fog),        FAIL_EACH(c_memory, studio),
+        FAIL_EACH(c_memory, room),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }
