@@ -3,6 +3,8 @@
 
 #ifdef LR_HAVE_WEBP
 
+#include "base/interrupt.h"
+
 #include <webp/decode.h>
 
 static bool check_status(VP8StatusCode status, lr_error *error)
@@ -15,6 +17,24 @@ static bool check_status(VP8StatusCode status, lr_error *error)
            lr_fail(error, LR_ERROR_FORMAT, "the file is not WebP, or is damaged or truncated");
 }
 
+/* In steps, between which Ctrl-C is heard. */
+static bool decode(const unsigned char *bytes, size_t size, WebPDecoderConfig *config,
+                   lr_error *error)
+{
+    WebPIDecoder *decoder = WebPIDecode(NULL, 0, config);
+    if (!decoder)
+        return lr_fail_memory(error);
+    VP8StatusCode status = VP8_STATUS_SUSPENDED;
+    bool goes_on = true;
+    for (size_t fed = 0; goes_on && status == VP8_STATUS_SUSPENDED && fed < size;) {
+        fed += size / 64 + 1;
+        status = WebPIUpdate(decoder, bytes, fed < size ? fed : size);
+        goes_on = lr_keep_going(error);
+    }
+    WebPIDelete(decoder);
+    return goes_on && check_status(status, error);
+}
+
 lr_bitmap *lr_webp_decode(const unsigned char *bytes, size_t size, lr_error *error)
 {
     WebPDecoderConfig config;
@@ -24,6 +44,7 @@ lr_bitmap *lr_webp_decode(const unsigned char *bytes, size_t size, lr_error *err
         return NULL;
     }
     if (!check_status(WebPGetFeatures(bytes, size, &config.input), error) ||
+        (config.input.has_animation && !check_status(VP8_STATUS_UNSUPPORTED_FEATURE, error)) ||
         !lr_image_check_size(config.input.width, config.input.height, error))
         return NULL;
     int width = config.input.width, height = config.input.height;
@@ -34,7 +55,7 @@ lr_bitmap *lr_webp_decode(const unsigned char *bytes, size_t size, lr_error *err
     config.output.colorspace = MODE_RGBA;
     config.output.is_external_memory = 1;
     config.output.u.RGBA = (WebPRGBABuffer){.rgba = texels, .stride = 4 * width, .size = 4 * count};
-    if (check_status(WebPDecode(bytes, size, &config), error))
+    if (decode(bytes, size, &config, error))
         return lr_bitmap_adopt(width, height, LR_TEXELS_U8, texels, error);
     free(texels);
     return NULL;

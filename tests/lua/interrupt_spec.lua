@@ -34,6 +34,7 @@ local CALLS = {
   { "rt.load_scene(input)", "file('a.obj', " .. TRIANGLES .. ")" },
   { "rt.load_scene 'tests/data/gltf/flag.gltf'", feature = "gltf" },
   { "rt.mesh { vertices = { 0, 0, 0, 1, 0, 0, 0, 1, 0 }, faces = { 1, 2, 3 }, smooth = true }" },
+  { "rt.implicit { formula = m.fbm, min = { 0, 0, 0 }, max = { 9, 9, 9 } }" },
   { "rt.load_grid(input)", "file 'a.npy'" },
   { "rt.heightfield { height = m.fbm, min = { 0, 0, 0 }, max = { 1, 1, 1 }, resolution = 512 }" },
 }
