@@ -17,6 +17,12 @@ static struct lr_index_entry *entry_for(const lr_index_map *map, uint64_t key)
     return &map->entries[at];
 }
 
+void lr_index_map_prefetch(const lr_index_map *map, uint64_t key)
+{
+    if (map->count)
+        __builtin_prefetch(&map->entries[lr_mix64(key) & (map->capacity - 1)]);
+}
+
 uint32_t lr_index_map_find(const lr_index_map *map, uint64_t key)
 {
     return map->count ? entry_for(map, key)->index_plus_one - 1 : LR_NO_INDEX;

@@ -9,6 +9,8 @@ typedef struct {
     size_t count, capacity;
 } lr_index_map;
 
+/* Starts fetching the place where a key would be. */
+void lr_index_map_prefetch(const lr_index_map *map, uint64_t key);
 /* LR_NO_INDEX if the key is absent. */
 uint32_t lr_index_map_find(const lr_index_map *map, uint64_t key);
 /* The key must be absent. */

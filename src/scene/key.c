@@ -164,8 +164,10 @@ static void add_section(key_walk *self, const lr_scene *scene, section part)
     self->section = part;
     self->item_count = self->shape_count = self->bulk_count = 0;
     self->transform_count = 1;
-    for (size_t i = 0; i < lr_scene_count(scene) && !self->materials.failed; i++)
+    for (size_t i = 0; i < lr_scene_count(scene) && !self->materials.failed; i++) {
+        lr_prefetch_entries(scene, i, &self->materials.seen);
         add_object(self, lr_scene_object(scene, i), lr_inherited_at_top(i));
+    }
     lr_index_map_free(&self->groups);
 }
 

@@ -94,25 +94,28 @@ static double default_grey(lr_material_kind kind)
     return lr_material_abilities(kind) ? greys[kind] : 0;
 }
 
+static const lr_material_def common_defaults = {
+    .ior.value = {1.5, 1.5, 1.5},
+    .shininess.value = {32, 32, 32},
+    .roughness.value = {0.5, 0.5, 0.5},
+    .opacity.value = {1, 1, 1},
+    .density = 1,
+    .normal_scale = 1,
+    .clearcoat_normal_scale = 1,
+    .bump_distance = 0.01,
+    .specular_weight.value = {1, 1, 1},
+    .specular_color.value = {1, 1, 1},
+    .sheen_roughness.value = {0.5, 0.5, 0.5},
+    .clearcoat_roughness.value = {0.03, 0.03, 0.03},
+};
+
 lr_material_def lr_material_defaults(lr_material_kind kind)
 {
-    return (lr_material_def){
-        .kind = kind,
-        .color.value = vec3_splat(default_grey(kind)),
-        .specular.value = vec3_splat(kind == LR_PHONG ? 0.25 : 0),
-        .ior.value = vec3_splat(1.5),
-        .shininess.value = vec3_splat(32),
-        .roughness.value = vec3_splat(0.5),
-        .opacity.value = vec3_splat(1),
-        .density = 1,
-        .normal_scale = 1,
-        .clearcoat_normal_scale = 1,
-        .bump_distance = 0.01,
-        .specular_weight.value = vec3_splat(1),
-        .specular_color.value = vec3_splat(1),
-        .sheen_roughness.value = vec3_splat(0.5),
-        .clearcoat_roughness.value = vec3_splat(0.03),
-    };
+    lr_material_def def = common_defaults;
+    def.kind = kind;
+    def.color.value = vec3_splat(default_grey(kind));
+    def.specular.value = vec3_splat(kind == LR_PHONG ? 0.25 : 0);
+    return def;
 }
 
 static bool check_param(const param_rule *rule, const lr_param *param, lr_error *error)
@@ -251,9 +254,10 @@ lr_material *lr_material_create(const lr_material_def *def, lr_error *error)
 
 lr_material_def lr_material_definition(const lr_material *material)
 {
+    /* One variable is returned either way, so that it is built in the caller's place. */
+    lr_material_def def = material->full ? *material->full : lr_material_defaults(material->kind);
     if (material->full)
-        return *material->full;
-    lr_material_def def = lr_material_defaults(material->kind);
+        return def;
     def.color.value = material->color;
     if (material->kind == LR_METAL)
         def.fuzz.value = vec3_splat(material->number);

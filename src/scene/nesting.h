@@ -2,13 +2,17 @@
 #ifndef LR_SCENE_NESTING_H
 #define LR_SCENE_NESTING_H
 
-#include "luaray.h"
+#include "base/index_map.h"
 
 /* The number of objects, groups and instances included, that a full walk from here meets. It is
  * known without walking, and no object is ever past LR_MAX_PLACEMENTS or LR_MAX_NESTING. */
 size_t lr_object_placements(const lr_object *object);
 /* The same for a scene. That can be past the limit, if a group grew after it was added. */
 bool lr_scene_measure(const lr_scene *scene, size_t *placements, lr_error *error);
+
+/* For a walk that is at `entry`, and looks each material up in a map by its address. A million
+ * objects are far apart in memory, so this starts fetching those a little further on. */
+void lr_prefetch_entries(const lr_scene *scene, size_t entry, const lr_index_map *materials);
 
 /* The most objects that a render can hold, once groups that are not shared are expanded. */
 enum { LR_MAX_ITEMS = 20000000 };

@@ -136,3 +136,18 @@ lr_object_list *lr_scene_list(lr_scene *scene)
 {
     return &scene->objects;
 }
+
+void lr_prefetch_entries(const lr_scene *scene, size_t entry, const lr_index_map *materials)
+{
+    enum { OBJECTS_AHEAD = 16, MATERIALS_AHEAD = 8 };
+    if (entry + OBJECTS_AHEAD >= lr_scene_count(scene))
+        return;
+    const char *def =
+        (const char *)lr_object_definition(lr_scene_object(scene, entry + OBJECTS_AHEAD));
+    for (size_t i = 0; i < sizeof(lr_object_def); i += 64)
+        __builtin_prefetch(def + i);
+    const lr_material *material =
+        lr_object_definition(lr_scene_object(scene, entry + MATERIALS_AHEAD))->material;
+    __builtin_prefetch(material);
+    lr_index_map_prefetch(materials, (uintptr_t)material);
+}

@@ -226,8 +226,10 @@ bool lr_pose_capture(lr_pose *pose, lr_material_table *material_table, const lr_
         (self.sharing.containers.count || (lr_check_items(placements, error) &&
                                            lr_array_reserve(&pose->items, placements, error))) &&
         lr_array_push(&pose->transforms, lr_identity(), error);
-    for (size_t i = first; captured && i < end; i++)
+    for (size_t i = first; captured && i < end; i++) {
+        lr_prefetch_entries(scene, i, &material_table->seen);
         captured = add_object(&self, lr_scene_object(scene, i), lr_inherited_at_top(i));
+    }
     lr_sharing_free(&self.sharing);
     lr_index_map_free(&self.groups);
     lr_index_map_free(&self.solids);
