@@ -10,11 +10,16 @@ local PEERS = {
   luxcore = { name = "LuxCore", color = "#c4504e" },
 }
 
+-- Logarithmic, or one lead of 200 would hide the small ones. A bar starts at a ratio of a half.
+local function doublings(ratio)
+  return math.max(math.log(2 * ratio, 2), 0)
+end
+
 -- `bars` is a list of { scene =, peer =, ratio = }.
 function chart.write(path, bars)
   local longest = 1
   for _, bar in ipairs(bars) do
-    longest = math.max(longest, bar.ratio)
+    longest = math.max(longest, doublings(bar.ratio))
   end
   local unit = (WIDTH - LEFT - RIGHT) / longest
   local bottom = TOP + #bars * ROW
@@ -30,9 +35,9 @@ function chart.write(path, bars)
   line('<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d">', WIDTH, bottom + 32)
   line '<rect width="100%%" height="100%%" fill="white"/>'
   line '<g font-family="sans-serif" font-size="14" fill="#222">'
-  text(16, 28, "start", "Time to equal noise, over luaray's")
+  text(16, 28, "start", "Time to equal noise, over luaray's, on a logarithmic scale")
   for i, bar in ipairs(bars) do
-    local y, peer, length = TOP + (i - 1) * ROW, PEERS[bar.peer], bar.ratio * unit
+    local y, peer, length = TOP + (i - 1) * ROW, PEERS[bar.peer], doublings(bar.ratio) * unit
     if i == 1 or bar.scene ~= bars[i - 1].scene then
       text(16, y + 15, "start", bar.scene)
     end

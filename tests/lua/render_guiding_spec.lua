@@ -55,7 +55,9 @@ local ROOMS = {
   { "a panorama", 0.8, function() return room(panorama(), GREY) end },
   { "a sky on glossy walls", 0.6, function() return room(30, material.pbr { color = 0.5 }) end },
   { "a sky through a pane", 0.6, function() return glazed(material.dielectric(1.5)) end },
-  { "a sky through thin glass", 0.6, function() return glazed(material.dielectric { thin = true }) end },
+  { "a sky through thin glass", 0.6, function()
+      return glazed(material.dielectric { thin = true })
+  end },
   { "a sky in fog", 0.6, function()
       return room(30, GREY, rt.sphere({ 0, 1, 0 }, 0.9, material.volume { density = 0.5 }))
   end },
@@ -64,8 +66,8 @@ local ROOMS = {
       return room(30, GREY, rt.sphere({ -1, 1, -1 }, 0.2, material.emissive(10)))
   end },
   { "a spot on the ceiling", 0.6, function()
-      local spot = rt.light.spot { position = { 0, 1.5, -1 }, lookat = { 0, 2, -1.01 }, angle = 60, intensity = 20 }
-      return lit(room(0, GREY), spot)
+      local spot = { position = { 0, 1.5, -1 }, lookat = { 0, 2, -1.01 }, angle = 60 }
+      return lit(room(0, GREY), rt.light.spot(spot):set { intensity = 20 })
   end },
 }
 
@@ -83,7 +85,6 @@ describe("guiding", function()
       end
       local plain_noise, plain_mean = noise_and_mean(false)
       local noise, mean = noise_and_mean(nil)
-      
       optics.assert_close(plain_mean, mean, 0.04)
       assert.is_true(noise < most * plain_noise)
     end)

@@ -67,7 +67,8 @@ describe("a clearcoat", function()
     local n = vec3(normal):normalize()
     local lamp = rt.sphere(20 * (2 * n.z * n - vec3(0, 0, 1)), 1, material.emissive(1))
     local scene = optics.scene(0, square(look:set(fields)), lamp)
-    optics.assert_close(0.04, optics.measure(scene, optics.spot_camera({ 0, 0, 1 }, { 0, 0, 0 })), 0.03)
+    local camera = optics.spot_camera({ 0, 0, 1 }, { 0, 0, 0 })
+    optics.assert_close(0.04, optics.measure(scene, camera), 0.03)
   end
 
   it("stays smooth over a normal map", function()
