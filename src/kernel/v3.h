@@ -105,10 +105,11 @@ INLINE v3 v3_normalize(v3 a)
     return v3_scale(a, 1 / vsqrt(v3_dot(a, a) + TINY));
 }
 
-/* For a vector whose squared length may not fit a float, such as a cross product. */
+/* For a vector whose squared length may not fit a float, such as a cross product. It is first
+ * scaled by a power of two, which takes no division. */
 INLINE v3 v3_normalize_any(v3 a)
 {
-    return v3_normalize(v3_scale(a, 1 / (v3_size(a) + TINY)));
+    return v3_normalize(v3_scale(a, (vf)(0x7f000000U - ((vu)v3_size(a) & 0x7f800000U))));
 }
 
 /* a * b - c * d without cancellation, where the multiply-add is fused (Kahan). */

@@ -207,7 +207,9 @@ static void request_cells(const lr_batch *batch, const interaction *isect, vm la
     for (unsigned left = vbits(lanes); left; left &= left - 1) {
         uint32_t hash = request->hashes.at[__builtin_ctz(left)];
         const lr_photon_shard *shard = shard_of(caustics, hash);
+        /* A search often runs on into the next cache line. */
         __builtin_prefetch(&shard->cells[hash & shard->mask]);
+        __builtin_prefetch(&shard->cells[(hash + 2) & shard->mask]);
     }
 }
 

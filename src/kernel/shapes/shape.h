@@ -20,7 +20,7 @@ typedef struct {
     v3 tint;  /* if tinted; a negative red means none */
     vf alpha; /* if the geometry has alphas */
 
-    /* Only if the world has textures. */
+    /* Only if some lane has a texture, or the world has formulas. */
     vpair uv;
     v3 along_u, along_v; /* the point's derivatives by u and by v */
     v3 solid_point;      /* moved off any cell boundary that the surface lies in */

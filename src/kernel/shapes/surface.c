@@ -73,11 +73,19 @@ static void leave_groups(const lr_world *world, const ray_bank *bank, const uint
     }
 }
 
+/* Formulas are run on whole lists, so where there are any, every lane needs its uvs. */
+INLINE bool any_textured(const lr_material_table *table, vu material)
+{
+    if (!(table->traits & LR_TRAIT_TEXTURED) || table->traits & LR_TRAIT_FORMULA)
+        return table->traits & LR_TRAIT_TEXTURED;
+    LOAD_FIELDS(row, lr_flat_material, color, 4, table->materials.items, spill(material).at);
+    return vany(vhas(INTEGER(row, traits), LR_TRAIT_TEXTURED));
+}
+
 void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry *geometry,
                   const uint32_t *slots, const vray *ray, surface *found)
 {
     const lr_world *world = batch->world;
-    bool textured = world->material_table->traits & LR_TRAIT_TEXTURED;
     vu first, segments, material, mask;
     if (geometry->only_instance == LR_NO_INDEX) {
         found->instance = instance_of_hit(bank, slots, ray->hit);
@@ -94,6 +102,7 @@ void find_surface(const lr_batch *batch, const ray_bank *bank, const lr_geometry
     if (geometry->materials)
         material += (vu)vgather(geometry->materials, found->primitive) & mask;
     found->material = material;
+    bool textured = any_textured(world->material_table, material);
     found->inverted = vno_lanes();
     vf time = load_times(batch, slots);
     if (vany(~vis(first, 0)) || geometry->only_instance == LR_NO_INDEX ||

@@ -256,8 +256,8 @@ typedef struct {
     uint32_t *rest;
 } child_lists;
 
-/* Lists the rays that enter each chosen child, and gives the children that any ray enters. */
-INLINE vm sort_into_children(const traversal *self, const float *node, unsigned chosen, stream rays,
+/* Lists the rays that enter each chosen child, and gives their counts. */
+INLINE vu sort_into_children(const traversal *self, const float *node, unsigned chosen, stream rays,
                              child_lists *lists)
 {
     size_t stride = (rays.count + LANES) | 1; /* odd, so that the lists' ends share no cache set */
@@ -280,7 +280,7 @@ INLINE vm sort_into_children(const traversal *self, const float *node, unsigned 
     vu counts;
     UNROLLED for (size_t child = 0; child < LANES; child++) counts[child] =
         (uint32_t)(lists->ends[child] - lists->starts[child]);
-    return ~vis(counts, 0);
+    return counts;
 }
 
 /* Closes the gaps between long lists, or a few levels of them would use up the scratch space. */
@@ -304,6 +304,13 @@ INLINE vf distances_from(const lr_tree *tree, const ray_row *ray, vbox boxes)
     return vclamp(v3_dot(gap, gap), TINY, 1e37F);
 }
 
+/* Any blocker ends a shadow ray. A leaf that many enter is most likely a wall, so it goes first. */
+INLINE vf walls_first(const float *node, vu counts, vf distances)
+{
+    vm is_leaf = vhas((vu)field(children_of(node), LR_NODE_LINK), LR_LINK_LEAF);
+    return vselect(is_leaf, ((float)SLOTS - vto_float(counts)) * 1e-30F, distances + 1e-20F);
+}
+
 /* The stream comes in parts, which fit in registers. */
 static void visit_node(const traversal *self, uint32_t link, const uint32_t *slots, size_t count,
                        packet *bounds, uint32_t *scratch)
@@ -318,10 +325,14 @@ static void visit_node(const traversal *self, uint32_t link, const uint32_t *slo
     bool sorted = !rays.bounds || __builtin_popcount(vbits(entered)) > MAX_UNTESTED;
     child_lists lists;
     lists.rest = rays.scratch;
-    if (sorted)
-        entered = sort_into_children(self, node, vbits(entered), rays, &lists);
-    if (sorted && rays.count > LONGEST_UNPACKED)
-        pack_lists(&lists);
+    if (sorted) {
+        vu counts = sort_into_children(self, node, vbits(entered), rays, &lists);
+        entered = ~vis(counts, 0);
+        if (self->horizons)
+            distances = walls_first(node, counts, distances);
+        if (rays.count > LONGEST_UNPACKED)
+            pack_lists(&lists);
+    }
     distances = numbered(entered, distances);
     for (unsigned left = vbits(entered); left; left &= left - 1) {
         unsigned child;
