@@ -48,9 +48,10 @@ static lr_sums sum_run(const lr_batch *batch, size_t first, size_t count)
     sum_colors(batch->radiance[first], count, sums.color);
     for (size_t slot = first; batch->context->squares && slot < first + count; slot++) {
         const float *color = batch->radiance[slot];
-        double brightness = ((double)color[0] + color[1] + color[2]) / 3;
-        sums.square += brightness * brightness;
+        double total = (double)color[0] + color[1] + color[2];
+        sums.square += total * total;
     }
+    sums.square /= 9; /* of the channels' mean */
     for (size_t aov = 0; aov < batch->context->aovs; aov++)
         for (size_t slot = first; slot < first + count; slot++)
             for (size_t i = 0; i < 3; i++)

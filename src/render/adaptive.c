@@ -18,6 +18,8 @@ static const double DISTANT_WEIGHT = 1.0 / 16;
 static const double OWN_WEIGHT = 1.0 / 3;
 /* No round is run that would take less than this share off the squared error. */
 static const double LEAST_GAIN = 0.01;
+/* And no more than this share is given up to save time. */
+static const double MOST_FORGONE = 0.1;
 
 typedef struct {
     float *cells;
@@ -112,19 +114,63 @@ static uint32_t even_count(double wanted, uint32_t limit)
     return count < limit ? count : limit;
 }
 
-/* A pixel of typical deviation is to reach the error that was asked for. */
-static void raise_noisy(lr_film *film, const float *deviations, double typical, uint32_t limit)
+typedef struct {
+    const float *deviations;
+    double per_deviation; /* a pixel's samples */
+    double shared_cost;
+} demand;
+
+/* What raising pixels up to a limit would do. */
+typedef struct {
+    double gain;  /* as a share of the squared error */
+    double waste; /* the shared cost of samples that are not taken, as a share of the time so far */
+} prospect;
+
+static prospect prospect_of(const lr_film *film, const demand *asked, uint32_t limit)
 {
-    double per_deviation = fmin(typical / film->header->noise / film->header->noise, 1e30);
-    double error = 0, gain = 0;
+    double error = 0, gain = 0, spent = 0, added = 0;
+    uint32_t begin = limit, end = 0;
     for (size_t i = 0; i < film->pixels; i++) {
-        double variance = deviations[i] * deviations[i];
-        uint32_t count = film->counts[i], wanted = even_count(per_deviation * deviations[i], limit);
+        double variance = asked->deviations[i] * asked->deviations[i];
+        uint32_t count = film->counts[i];
+        uint32_t wanted = even_count(asked->per_deviation * asked->deviations[i], limit);
         error += variance / count;
-        gain += wanted > count ? variance / count - variance / wanted : 0;
+        spent += count;
+        if (wanted > count) {
+            gain += variance / count - variance / wanted;
+            added += wanted - count;
+            begin = count < begin ? count : begin;
+            end = wanted > end ? wanted : end;
+        }
     }
-    for (size_t i = 0; gain > LEAST_GAIN * error && i < film->pixels; i++) {
-        uint32_t wanted = even_count(per_deviation * deviations[i], limit);
+    if (!(gain > 0))
+        return (prospect){0};
+    double untaken = end - begin - added / (double)film->pixels;
+    return (prospect){gain / error, asked->shared_cost * untaken / spent};
+}
+
+/* With a shared cost, the few pixels that want most samples may not be worth it. Gives 0 if no
+ * round is worth running. */
+static uint32_t best_limit(const lr_film *film, const demand *asked, uint32_t limit)
+{
+    prospect full = prospect_of(film, asked, limit);
+    double best = full.gain - full.waste, least_gain = full.gain - MOST_FORGONE;
+    for (uint32_t lower = limit; asked->shared_cost > 0 && lower > MIN_SAMPLES;) {
+        lower = 0x80000000U >> __builtin_clz(lower - 1); /* the power of two below */
+        prospect part = prospect_of(film, asked, lower);
+        if (part.gain > least_gain && part.gain - part.waste > best) {
+            best = part.gain - part.waste;
+            limit = lower;
+        }
+    }
+    return best > LEAST_GAIN || least_gain > 0 ? limit : 0;
+}
+
+static void raise_noisy(lr_film *film, const demand *asked, uint32_t limit)
+{
+    uint32_t chosen = best_limit(film, asked, limit);
+    for (size_t i = 0; chosen && i < film->pixels; i++) {
+        uint32_t wanted = even_count(asked->per_deviation * asked->deviations[i], chosen);
         if (wanted > film->counts[i])
             film->targets[i] = wanted;
     }
@@ -142,7 +188,7 @@ static bool raise_all(lr_film *film, uint32_t fewest)
     return raised;
 }
 
-bool lr_raise_targets(lr_film *film, uint32_t cap, lr_error *error)
+bool lr_raise_targets(lr_film *film, uint32_t cap, double shared_cost, lr_error *error)
 {
     uint32_t fewest = MIN_SAMPLES, most = 0;
     while (fewest * 2 <= cap / SHARE_OF_CAP)
@@ -161,7 +207,10 @@ bool lr_raise_targets(lr_film *film, uint32_t cap, lr_error *error)
     float *deviations = estimate_deviations(film, brightness, &typical, error);
     if (!deviations)
         return false;
-    raise_noisy(film, deviations, typical, limit);
+    /* A pixel of typical deviation is to reach the error that was asked for. */
+    double noise = film->header->noise;
+    raise_noisy(film, &(demand){deviations, fmin(typical / noise / noise, 1e30), shared_cost},
+                limit);
     free(deviations);
     return true;
 }

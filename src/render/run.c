@@ -81,8 +81,8 @@ static bool sample_up_to(lr_job *job, uint32_t goal, double deadline, lr_error *
     bool progressive = job->options.progressive || job->options.time_limit > 0;
     while (!*job->context.cancel && lr_now() < deadline) {
         lr_sample_span due = lr_samples_due(&job->film, goal);
-        if (!due.end && job->film.targets && goal > 1) {
-            if (!lr_raise_targets(&job->film, goal, error))
+        if (job->film.targets && goal > 1 && (!due.end || !job->film.targets[0])) {
+            if (!lr_raise_targets(&job->film, goal, lr_caustics_cost(job->photons), error))
                 return false;
             due = lr_samples_due(&job->film, goal);
         }

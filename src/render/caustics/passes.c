@@ -135,6 +135,12 @@ bool lr_caustics_prepare(lr_job *job, uint32_t sample, uint32_t *end, double dea
     return true;
 }
 
+double lr_caustics_cost(const lr_photon_passes *photons)
+{
+    /* A photon takes about half as long as a path from the camera. */
+    return photons ? photons->per_sample / 2 : 0;
+}
+
 void lr_caustics_free(lr_photon_passes *photons)
 {
     if (!photons)

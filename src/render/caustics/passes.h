@@ -13,6 +13,8 @@ bool lr_caustics_start(lr_job *job, lr_error *error);
  * up at `deadline`, and `end` is then `sample`. */
 bool lr_caustics_prepare(lr_job *job, uint32_t sample, uint32_t *end, double deadline,
                          lr_error *error);
+/* The photons for one sample number, as so many samples' time; 0 for NULL. */
+double lr_caustics_cost(const lr_photon_passes *photons);
 void lr_caustics_free(lr_photon_passes *photons);
 
 #endif
