@@ -23,6 +23,17 @@ describe("adaptive sampling", function()
     assert.is_true(1.25 * noise ^ 2 * rays < even_noise ^ 2 * even_rays)
   end)
 
+  it("follows the error down where few pixels pay for each pass of photons", function()
+    local floor = rt.plane { material = rt.material.lambertian(0.5) }
+    local ball = rt.sphere({ 0, 1, 0 }, 0.4, rt.material.dielectric(1.5))
+    local sun = rt.light.sun { direction = { -1, -1, -1 }, irradiance = 2 }
+    local puff = rt.sphere({ 1, 1, 0 }, 0.4, rt.material.volume { density = 3, albedo = 0.9 })
+    local scene = optics.scene(0.2, floor, ball, puff, sun)
+    local coarse = noise_of(scene, CAMERA, { samples = 1000, noise = 0.04 })
+    local fine = noise_of(scene, CAMERA, { samples = 1000, noise = 0.01 })
+    assert.is_true(fine < 0.5 * coarse)
+  end)
+
   it("holds a small subject to the error, however plain the rest of the picture is", function()
     local function samples_on(radius)
       fog.density = 1 / radius
