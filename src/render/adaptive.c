@@ -116,7 +116,7 @@ static uint32_t even_count(double wanted, uint32_t limit)
 
 typedef struct {
     const float *deviations;
-    double per_deviation; /* a pixel's samples */
+    double per_deviation; /* the samples that a pixel wants, for each unit of its deviation */
     double shared_cost;
 } demand;
 

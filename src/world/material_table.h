@@ -83,8 +83,8 @@ typedef struct {
     float sheen[3], sheen_roughness, specular_color[3], specular_weight;
     float clearcoat, clearcoat_roughness, anisotropy, dispersion, priority, density;
     float normal_scale, bump_scale;
-    /* The textures. */
     float coat_normal_scale;
+    /* The textures. */
     uint32_t mapped; /* a bit for each slot that has one */
     lr_map maps[LR_MAP_COUNT];
 } lr_material_detail;

@@ -45,6 +45,11 @@ INLINE vf vgather(const void *items, vu index)
     return (vf)gathered;
 }
 
+INLINE vf vpermute(vf values, vu lane)
+{
+    return (vf){values[lane[0] % 4], values[lane[1] % 4], values[lane[2] % 4], values[lane[3] % 4]};
+}
+
 INLINE void vload_rows4(const void *rows, size_t stride, const uint32_t *index, vf fields[4])
 {
     vf parts[4];

@@ -43,11 +43,6 @@ INLINE unsigned vbits(vm mask)
 {
     return vaddvq_u32((vu)mask & (vu){1, 2, 4, 8});
 }
-INLINE vf vpermute(vf values, vu lane)
-{
-    return (vf){values[lane[0] % 4], values[lane[1] % 4], values[lane[2] % 4], values[lane[3] % 4]};
-}
-
 INLINE float vlowest(vf a)
 {
     return vminnmvq_f32(a);

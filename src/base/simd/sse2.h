@@ -47,11 +47,6 @@ INLINE unsigned vbits(vm mask)
     return (unsigned)_mm_movemask_ps((vf)mask);
 }
 
-INLINE vf vpermute(vf values, vu lane)
-{
-    return (vf){values[lane[0] % 4], values[lane[1] % 4], values[lane[2] % 4], values[lane[3] % 4]};
-}
-
 INLINE float vlowest(vf a)
 {
     a = _mm_min_ps(a, _mm_movehl_ps(a, a));
